@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from isel.api import Config, Result, explain, load_table, save_table, select_instructions, trace
-    from isel.diagnostics import IselError
     from isel.select.hooks import Hooks, Refused, Undecided, Unsupported
+    from isel.support.diagnostics import IselError
     from isel.table.model import Table
 
 __version__ = "0.1.0"
@@ -32,7 +32,7 @@ __all__ = [
     "trace",
 ]
 
-_HOMES = {"IselError": "diagnostics", "Table": "table.model"} | dict.fromkeys(
+_HOMES = {"IselError": "support.diagnostics", "Table": "table.model"} | dict.fromkeys(
     ("Hooks", "Refused", "Undecided", "Unsupported"), "select.hooks"
 )
 

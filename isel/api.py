@@ -12,14 +12,14 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
-from isel.analysis import output
-from isel.analysis.session import Input, Request, Session, load_ir, open_input, text_input
-from isel.diagnostics import IselError, Reporter
+from isel.formats import load
 from isel.select.hooks import Hooks
 from isel.select.selector import Selection, failure_message
 from isel.select.settings import Settings
-from isel.source import StrPath, decode, write_atomically
-from isel.table import load
+from isel.session import output
+from isel.session.session import Input, Request, Session, load_ir, open_input, text_input
+from isel.support.diagnostics import IselError, Reporter
+from isel.support.source import StrPath, decode, write_atomically
 from isel.table.model import Table
 
 _PATH = str, os.PathLike
@@ -96,9 +96,9 @@ def load_table(
 
 def save_table(table: Table, path: StrPath) -> None:
     """Write an `.isel` file in the compact encoding, or under any other name an annotated `.inc`."""
-    from isel.table.compact_encode import compact
-    from isel.table.inc_write import write_inc
-    from isel.table.isel_file import write_isel
+    from isel.formats.compact.encode import compact
+    from isel.formats.inc.write import write_inc
+    from isel.formats.isel_file import write_isel
 
     _expect("table", table, Table)
     _expect("path", path, *_PATH)
@@ -118,9 +118,9 @@ def select_instructions(source: str | os.PathLike[str], config: Config | None = 
 
 def trace(source: str | os.PathLike[str], config: Config | None = None, *, verbose: bool = False) -> Result:
     """`isel trace`, as plain text of 80 columns."""
-    from isel.analysis.trace import tracing
     from isel.render.console import make_console
     from isel.render.trace import print_traces
+    from isel.tools.trace.collect import tracing
 
     def run(session: Session, noted: Callable[[Selection], Selection]) -> Iterator[str]:
         selector, tracer = tracing(session)
@@ -135,8 +135,8 @@ def trace(source: str | os.PathLike[str], config: Config | None = None, *, verbo
 
 def explain(source: str | os.PathLike[str], config: Config | None = None) -> dict[str, Any]:
     """`{"failures": ...}` as `isel explain --json` prints it, with the `"notes"` of a `Result`."""
-    from isel.analysis import explain_situation
-    from isel.analysis.explain_input import Inquiry
+    from isel.tools.explain import situation as explain_situation
+    from isel.tools.explain.input import Inquiry
 
     reporter = Reporter()
     table, settings, hooks, llc, *_ = _request(config)

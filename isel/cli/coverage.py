@@ -7,16 +7,16 @@ import json
 from collections.abc import Iterable
 from contextlib import suppress
 
-from isel.analysis.coverage import Coverage
-from isel.analysis.pattern_text import describe
-from isel.analysis.session import Request, Session, open_input
-from isel.analysis.witness import Witnesses
-from isel.analysis.witness_trials import Witness
 from isel.cli import options
 from isel.cli.failures import report_selection, report_stops
-from isel.diagnostics import IselError, Reporter
 from isel.render.progress import Progress
-from isel.source import write_atomically
+from isel.session.session import Request, Session, open_input
+from isel.support.diagnostics import IselError, Reporter
+from isel.support.source import write_atomically
+from isel.table.pattern_text import describe
+from isel.tools.coverage.count import Coverage
+from isel.tools.witness.search import Witnesses
+from isel.tools.witness.trials import Witness
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

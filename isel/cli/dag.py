@@ -7,12 +7,12 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 
-from isel.analysis.session import BEFORE_SELECTION, Request, compile_ir, dags_at, of_function, open_input
 from isel.cli import options
+from isel.dag.dump.printer import format_dag
+from isel.dag.dump.reader import STAGES
 from isel.dag.graphviz import format_graphviz
-from isel.dag.printer import format_dag
-from isel.dag.reader import STAGES
-from isel.diagnostics import IselError, Location, Reporter, format_message, printable
+from isel.session.session import BEFORE_SELECTION, Request, compile_ir, dags_at, of_function, open_input
+from isel.support.diagnostics import IselError, Location, Reporter, format_message, printable
 from isel.targets.triples import ANY_TARGET
 
 _STAGES = {stage.lower().replace(" ", "-").replace("/", "-"): stage for stage in STAGES}

@@ -5,10 +5,10 @@ from __future__ import annotations
 import argparse
 import json
 
-from isel.analysis.diff import TableDiff, diff_tables
-from isel.analysis.reselect import Reselection, reselect
-from isel.analysis.session import open_input
 from isel.cli import options
+from isel.session.session import open_input
+from isel.tools.diff.patterns import TableDiff, diff_tables
+from isel.tools.diff.reselect import Reselection, reselect
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

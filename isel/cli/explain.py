@@ -7,18 +7,18 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from isel.analysis.explain_input import Inquiry, NoFailureError
-from isel.analysis.explain_situation import Request
-from isel.analysis.session import Session, open_input
 from isel.cli import options
 from isel.cli.blocks import is_chosen_block
 from isel.dag.nodes import names_in
-from isel.diagnostics import IselError, Location, Reporter
 from isel.select.hooks import load_hooks
-from isel.source import read_chunks
+from isel.session.session import Session, open_input
+from isel.support.diagnostics import IselError, Location, Reporter
+from isel.support.source import read_chunks
+from isel.tools.explain.input import Inquiry, NoFailureError
+from isel.tools.explain.situation import Request
 
 if TYPE_CHECKING:
-    from isel.analysis.logdecode import Match
+    from isel.tools.explain.logdecode import Match
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -103,7 +103,7 @@ def _as_json(inquiry: Inquiry, arguments: argparse.Namespace) -> None:
         return
     import json
 
-    from isel.analysis.logdecode_trace import LogTracer
+    from isel.tools.explain.logdecode_trace import LogTracer
 
     tracer = LogTracer(inquiry.request.table)
     print(json.dumps(document)[:-1] + ', "matches": [', end="")  # streamed, as a log may be of any size
@@ -119,8 +119,8 @@ def _as_text(inquiry: Inquiry, arguments: argparse.Namespace) -> None:
     console, table = make_console(), inquiry.request.table
     print_explanations(console, inquiry.explanations)
     if inquiry.has_log and table is not None:
-        from isel.analysis.logdecode_trace import LogTracer
         from isel.render.trace import print_traces
+        from isel.tools.explain.logdecode_trace import LogTracer
 
         tracer, title = LogTracer(table), None
         for match in _chosen_matches(inquiry, arguments):
@@ -130,7 +130,7 @@ def _as_text(inquiry: Inquiry, arguments: argparse.Namespace) -> None:
 
 
 def _want(arguments: argparse.Namespace, reporter: Reporter) -> int:
-    from isel.analysis.explain_want import likeliest_blocks, wanted_rules, why_not
+    from isel.tools.explain.want import likeliest_blocks, wanted_rules, why_not
 
     if not arguments.node:
         raise IselError("--want needs --node, the id of a node such as t7")

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import sys
 
-from isel.analysis.session import Session
-from isel.diagnostics import Location, format_message
 from isel.select.events import NO_MATCH, REFUSED
 from isel.select.selector import Selection, failure_message
+from isel.session.session import Session
+from isel.support.diagnostics import Location, format_message
 
 _SHOWN_PER_BLOCK = 10
 

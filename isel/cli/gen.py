@@ -8,12 +8,12 @@ import time
 from contextlib import suppress
 
 from isel.cli.options import TABLE_HELP, add_table_options, make_reporter
-from isel.diagnostics import IselError
+from isel.formats.convert import Converter
+from isel.formats.isel_file import write_isel
+from isel.formats.load import find_source, with_intrinsics
 from isel.render.progress import Progress
-from isel.source import write_atomically
-from isel.table.convert import Converter
-from isel.table.isel_file import write_isel
-from isel.table.load import find_source, with_intrinsics
+from isel.support.diagnostics import IselError
+from isel.support.source import write_atomically
 from isel.table.model import COMPACT, LLVM_LAYOUT
 
 # What LLVM's build may pass, and makes no difference to this table.

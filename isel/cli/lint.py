@@ -6,14 +6,14 @@ import argparse
 import gc
 import json
 
-from isel.analysis.lint import KINDS, Finding, lint
 from isel.cli import options
 from isel.cli.main import OBJECTS_BETWEEN_COLLECTIONS
-from isel.diagnostics import IselError, Location
 from isel.render.progress import Progress
 from isel.select.hooks import load_hooks
 from isel.select.settings import Settings
-from isel.source import read_text, write_atomically
+from isel.support.diagnostics import IselError, Location
+from isel.support.source import read_text, write_atomically
+from isel.tools.lint.findings import KINDS, Finding, lint
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -15,7 +15,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from isel import __version__
-from isel.diagnostics import IselError
+from isel.support.diagnostics import IselError
 
 OBJECTS_BETWEEN_COLLECTIONS = 50_000  # with Python's 700, collecting takes a quarter to a half of the time
 

@@ -8,14 +8,14 @@ import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from isel.diagnostics import IselError, Location, Reporter
+from isel.formats.load import load_table
 from isel.render.progress import Progress
 from isel.select.settings import Settings
-from isel.table.load import load_table
+from isel.support.diagnostics import IselError, Location, Reporter
 from isel.table.model import Table
 
 if TYPE_CHECKING:
-    from isel.analysis.session import Request
+    from isel.session.session import Request
 
 INPUT_HELP = "a log, DAG dumps or a list of nodes; IR (.ll, .bc) with the `llvm` extra; or - for standard input"
 TABLE_HELP = "a .td, .inc or .isel file, or a bundled name: nvptx10, nvptx22, toy"
@@ -101,7 +101,7 @@ def table_from(arguments: argparse.Namespace, reporter: Reporter) -> Table | Non
 
 
 def settings_from(arguments: argparse.Namespace) -> Settings:
-    from isel.analysis.session import load_ir
+    from isel.session.session import load_ir
 
     if bare := next((item for item in arguments.set if "=" not in item), None):
         raise IselError(f"--set takes NAME=VALUE, as in --set {bare}=1")
@@ -117,8 +117,8 @@ def settings_from(arguments: argparse.Namespace) -> Settings:
 
 
 def request_from(arguments: argparse.Namespace, reporter: Reporter, table: Table | None = None) -> Request:
-    from isel.analysis.session import Request
     from isel.select.hooks import load_hooks
+    from isel.session.session import Request
 
     return Request(
         table or table_from(arguments, reporter),

@@ -5,8 +5,8 @@ from __future__ import annotations
 import argparse
 import sys
 
-from isel.diagnostics import Reporter, printable
-from isel.source import write_atomically
+from isel.support.diagnostics import Reporter, printable
+from isel.support.source import write_atomically
 from isel.tablegen.listing import json_listing, text_listing
 from isel.tablegen.load import load_records
 

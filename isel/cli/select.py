@@ -9,14 +9,14 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import TypeVar
 
-from isel.analysis import output, workers
-from isel.analysis.session import Session, open_input
 from isel.cli import options
 from isel.cli.failures import report_selection, report_stops
 from isel.cli.main import OBJECTS_BETWEEN_COLLECTIONS
 from isel.dag.nodes import Dag
 from isel.render.progress import Progress
 from isel.select.selector import Selection
+from isel.session import output, workers
+from isel.session.session import Session, open_input
 
 _Block = TypeVar("_Block")
 
@@ -107,7 +107,7 @@ def _print(session: Session, selections: Iterable[Selection], emit: str | None) 
 
 def _check(session: Session, emit: str | None) -> int:
     """The report is the result, unless `--emit` asks for another."""
-    from isel.analysis.check import Checker
+    from isel.tools.check.check import Checker
 
     checker = Checker(session, lambda line: print(line, file=sys.stderr if emit else sys.stdout))
     selections = map(checker.check, _select(session))

@@ -9,20 +9,20 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from isel.analysis import search
-from isel.analysis.mnemonics import mnemonics_in
-from isel.analysis.pattern_text import describe
-from isel.analysis.search import Query, Search
-from isel.analysis.session import open_input
-from isel.analysis.stats_report import stats_json, stats_lines
 from isel.cli import options
-from isel.diagnostics import IselError, Location, Reporter, did_you_mean, printable
-from isel.releases import NEWEST
-from isel.source import display_name
+from isel.formats.disassemble import disassemble
+from isel.session.session import open_input
+from isel.support.diagnostics import IselError, Location, Reporter, did_you_mean, printable
+from isel.support.releases import NEWEST
+from isel.support.source import display_name
 from isel.table.bundled import BUNDLED
-from isel.table.disassemble import disassemble
 from isel.table.model import COMPACT, LLVM_LAYOUT, Table
+from isel.table.pattern_text import describe
 from isel.targets.registry import bundled_table_for_version
+from isel.tools.search import find as search
+from isel.tools.search.find import Query, Search
+from isel.tools.search.mnemonics import mnemonics_in
+from isel.tools.search.stats_report import stats_json, stats_lines
 
 _QUERY_FLAGS = {
     "--op": (search.OPERATION, "a DAG operation or a fragment, such as fadd"),

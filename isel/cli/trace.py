@@ -6,14 +6,14 @@ import argparse
 import sys
 from collections.abc import Iterator
 
-from isel.analysis.session import Session, open_input
 from isel.cli import options
 from isel.cli.blocks import is_chosen_block
 from isel.cli.failures import report_selection, report_stops
 from isel.dag.nodes import Dag
-from isel.diagnostics import IselError, Location, printable
 from isel.select import events
 from isel.select.selector import Selection
+from isel.session.session import Session, open_input
+from isel.support.diagnostics import IselError, Location, printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -66,9 +66,9 @@ def _blocks(session: Session, arguments: argparse.Namespace) -> Iterator[Dag]:
 
 
 def _trees(session: Session, dags: Iterator[Dag], arguments: argparse.Namespace) -> Iterator[Selection]:
-    from isel.analysis.trace import tracing
     from isel.render.console import make_console
     from isel.render.trace import print_traces
+    from isel.tools.trace.collect import tracing
 
     selector, tracer = tracing(session, arguments.node)
     console = make_console()
@@ -84,7 +84,7 @@ def _trees(session: Session, dags: Iterator[Dag], arguments: argparse.Namespace)
 
 
 def _llvm_log(session: Session, dags: Iterator[Dag], arguments: argparse.Namespace) -> Iterator[Selection]:
-    from isel.analysis.llvm_log import LlvmLog
+    from isel.tools.trace.llvm_log import LlvmLog
 
     table = session.table.llvm_layout
     is_shown = True
@@ -101,9 +101,9 @@ def _llvm_log(session: Session, dags: Iterator[Dag], arguments: argparse.Namespa
 
 
 def _html(session: Session, dags: Iterator[Dag], arguments: argparse.Namespace) -> Iterator[Selection]:
-    from isel.analysis.trace import tracing
     from isel.render.html import TracePage
-    from isel.source import write_atomically
+    from isel.support.source import write_atomically
+    from isel.tools.trace.collect import tracing
 
     selector, tracer = tracing(session, arguments.node)
     page = TracePage(tracer.table, session.name, arguments.verbose)

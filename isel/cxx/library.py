@@ -19,7 +19,7 @@ from isel.cxx.numbers import (
     width,
 )
 from isel.cxx.values import CxxValue, Int, Symbol, Unknown, UnknownError, int64, integer, uint64, unsigned, wrap
-from isel.valuetypes import sign_extend, zero_extend
+from isel.support.valuetypes import sign_extend, zero_extend
 
 
 def _u32(value: CxxValue) -> int:

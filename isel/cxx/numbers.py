@@ -9,7 +9,7 @@ from collections.abc import Callable
 from isel.cxx.arithmetic import COMPARISONS, INTEGER_OPERATORS, to_single, truncated_quotient, truncated_remainder
 from isel.cxx.modelled import Functions, Modelled, instance, spelled
 from isel.cxx.values import CxxValue, Float, Symbol, Unknown, UnknownError, int64, integer, truth, uint64, unsigned
-from isel.valuetypes import sign_extend, zero_extend
+from isel.support.valuetypes import sign_extend, zero_extend
 
 MAX_WIDTH = 1 << 16
 _FORMATS = {"f16": ("e", 16), "f32": ("f", 32), "f64": ("d", 64), "bf16": ("f", 16)}

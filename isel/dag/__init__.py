@@ -1,1 +1,1 @@
-"""SelectionDAG nodes, and reading and printing their dumps."""
+"""The SelectionDAG of one block."""

@@ -8,7 +8,7 @@ from typing import Any
 from isel.dag.memory import MemoryOperand
 from isel.dag.nodes import Dag, Node, Symbol, Value, leaf_label
 from isel.dag.opcodes import TARGET_FORMS, name_for
-from isel.valuetypes import CHAIN, GLUE, shape, sign_extend
+from isel.support.valuetypes import CHAIN, GLUE, shape, sign_extend
 
 # A node with more operands is indexed, so that replacing them one by one stays linear, and is not merged with an equal.
 _WIDE = 1024

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import textwrap
 
+from isel.dag.dump.printer import format_node
 from isel.dag.nodes import Dag, Node, is_chain
-from isel.dag.printer import format_node
-from isel.valuetypes import GLUE
+from isel.support.valuetypes import GLUE
 
 _LABEL_WIDTH = 48
 

@@ -10,10 +10,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from isel.dag.machine_floats import MachineFloats
+from isel.dag.dump.machine_floats import MachineFloats
 from isel.dag.memory import MemoryOperand
-from isel.diagnostics import Location
-from isel.valuetypes import CHAIN, GLUE, shape, to_dump
+from isel.support.diagnostics import Location
+from isel.support.valuetypes import CHAIN, GLUE, shape, to_dump
 
 UNKNOWN = "?"  # the opcode and type of an operand that a pasted tree leaves undefined
 CONSTANTS = frozenset({"ISD::Constant", "ISD::TargetConstant"})

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from isel.dag.nodes import Dag, Node, Symbol
-from isel.releases import NEWEST, OLDEST
+from isel.support.releases import NEWEST, OLDEST
 
 _FLAGS = {
     "vector-reduction": (OLDEST, 11),

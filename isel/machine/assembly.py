@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import ClassVar, TypeAlias
 
-from isel.diagnostics import Reporter
 from isel.machine.instruction_set import InstructionSet
 from isel.machine.mir import block_identifier, format_instruction, format_operand, remark_on
 from isel.machine.model import (
@@ -25,6 +24,7 @@ from isel.machine.model import (
 )
 from isel.machine.template import Field, Template, parse_template
 from isel.select.settings import Settings
+from isel.support.diagnostics import Reporter
 
 # (printer, the field's operands, its modifier) -> text, or None for operands that it cannot spell
 PrintMethod: TypeAlias = "Callable[[AssemblyPrinter, Sequence[Operand], str], str | None]"

@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING
 from isel.dag.nodes import Dag, Node
 from isel.machine.model import FloatConstant
 from isel.select.settings import Settings
-from isel.valuetypes import shape
+from isel.support.valuetypes import shape
 
 if TYPE_CHECKING:
-    from isel.dag.ir import IrFunction
-    from isel.dag.ir_floats import FloatWork
+    from isel.ir.floats import FloatWork
+    from isel.ir.module import IrFunction
 
 _FORMATS = {"f16": ">e", "f32": ">f", "f64": ">d"}
 
@@ -79,7 +79,7 @@ class FloatConstants:
     @cached_property
     def _logged(self) -> dict[tuple[str, str], set[int]]:
         """The constants of LLVM's own machine code, by type and digits."""
-        from isel.dag.ir_syntax import double_bits, narrowed
+        from isel.ir.syntax import double_bits, narrowed
 
         found: dict[tuple[str, str], set[int]] = {}
         first = self._dags[0]
@@ -110,7 +110,7 @@ class FloatConstants:
 
     @cached_property
     def _work(self) -> FloatWork:
-        from isel.dag.ir_floats import FloatWork
+        from isel.ir.floats import FloatWork
 
         assert self._function is not None
         return FloatWork(self._function, self._is_unsafe_math)

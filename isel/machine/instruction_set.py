@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import cached_property
 
 from isel.dag.nodes import Node, Value, is_chain
-from isel.patterns.description import Instruction
+from isel.support.valuetypes import CHAIN, GLUE
+from isel.table.description import Instruction
 from isel.table.model import Table
-from isel.valuetypes import CHAIN, GLUE
 
 
 def value_operands(node: Node) -> list[Value]:

@@ -12,7 +12,6 @@ from collections.abc import Iterable, Iterator
 
 from isel.dag.nodes import CONSTANTS, FLOAT_CONSTANTS, Dag, Node, Symbol, Value
 from isel.dag.opcodes import LEFT_ALONE
-from isel.diagnostics import IselError, Reporter
 from isel.machine.floats import FloatConstants
 from isel.machine.instruction_set import InstructionSet, input_classes, value_operands, value_results
 from isel.machine.model import (
@@ -33,9 +32,10 @@ from isel.machine.model import (
     VirtualRegister,
 )
 from isel.machine.schedule import schedule
-from isel.patterns.description import Instruction
 from isel.select.settings import Settings
-from isel.valuetypes import CHAIN
+from isel.support.diagnostics import IselError, Reporter
+from isel.support.valuetypes import CHAIN
+from isel.table.description import Instruction
 
 _PSEUDO_INSTRUCTIONS = {f"ISD::{name}": name for name in (*INLINE_ASSEMBLY, *MARKERS)}
 _SYMBOL_KINDS = {

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Final, NamedTuple, TypeAlias
 
 from isel.dag.memory import MemoryOperand
 from isel.dag.nodes import Origin
-from isel.patterns.description import Instruction
+from isel.table.description import Instruction
 
 if TYPE_CHECKING:
-    from isel.dag.ir import IrFunction
+    from isel.ir.module import IrFunction
 
 # Instructions that every target has.
 COPY: Final = "COPY"

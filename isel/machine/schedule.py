@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from isel.dag.nodes import Dag, Node, is_chain
-from isel.diagnostics import IselError
+from isel.support.diagnostics import IselError
 
 
 def schedule(dag: Dag, is_terminator: Callable[[Node], bool]) -> list[Node]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from isel.patterns.description import Instruction
+from isel.table.description import Instruction
 
 _PIECE = r"\\(.)|\$(\$)|\$(\w+)|\$\{(\w*)(?::([^}]*))?\}"
 _ESCAPES = {"n": "\n", "t": "\t"}

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.text import Text
 from rich.theme import Theme
 
-from isel.diagnostics import printable
+from isel.support.diagnostics import printable
 
 _NARROWEST = 24
 

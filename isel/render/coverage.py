@@ -6,11 +6,11 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from isel.analysis.coverage import Coverage, Share
-from isel.analysis.pattern_text import describe
-from isel.analysis.witness_trials import Witness
 from isel.render.console import make_console, text
 from isel.render.patterns import pattern_lines, print_lines, witness_lines
+from isel.table.pattern_text import describe
+from isel.tools.coverage.count import Coverage, Share
+from isel.tools.witness.trials import Witness
 
 _NAME_WIDTH = 46
 _NO_WITNESS = "    no DAG found on which it wins; `isel lint` tells if none can"

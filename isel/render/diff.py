@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from isel.analysis.diff import KINDS, TableDiff
-from isel.analysis.reselect import Reselection
 from isel.render.console import make_console, text
 from isel.render.patterns import labelled, pattern_lines, print_lines
+from isel.tools.diff.patterns import KINDS, TableDiff
+from isel.tools.diff.reselect import Reselection
 
 _LABEL_WIDTH = 11
 

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
-from isel.analysis.explanation import FAILS, HOLDS, SELECTS, UNDECIDED, Explanation, Near
-from isel.analysis.pattern_text import PatternText
 from isel.render.console import text
+from isel.table.pattern_text import PatternText
+from isel.tools.explain.explanation import FAILS, HOLDS, SELECTS, UNDECIDED, Explanation, Near
 
 if TYPE_CHECKING:
-    from isel.analysis.explain_want import WantAnswer
+    from isel.tools.explain.want import WantAnswer
 
 _LABEL_WIDTH = 10
 _WIDEST = 100

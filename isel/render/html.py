@@ -9,18 +9,18 @@ from contextlib import suppress
 from importlib.resources import files
 from typing import Any
 
-from isel.analysis.pattern_text import describe
-from isel.analysis.trace import NodeTrace
-from isel.analysis.trace_entries import Entry, entries
+from isel.dag.dump.printer import format_node
 from isel.dag.graphviz import drawn_nodes
 from isel.dag.layout import layout
 from isel.dag.nodes import Dag, Node, is_chain
-from isel.dag.printer import format_node
-from isel.diagnostics import IselError
-from isel.source import read_text
+from isel.support.diagnostics import IselError
+from isel.support.source import read_text
+from isel.support.valuetypes import GLUE, to_dump
 from isel.table.bundled import path_of_place
 from isel.table.model import Table
-from isel.valuetypes import GLUE, to_dump
+from isel.table.pattern_text import describe
+from isel.tools.trace.collect import NodeTrace
+from isel.tools.trace.entries import Entry, entries
 
 _SOURCE_LINES = 10
 

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from isel.analysis.lint import KINDS, Finding
 from isel.render.console import make_console, text
 from isel.render.patterns import pattern_lines, print_lines, witness_lines
+from isel.tools.lint.findings import KINDS, Finding
 
 
 def print_findings(findings: Sequence[Finding], known: int) -> None:

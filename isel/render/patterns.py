@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.text import Text
 
-from isel.analysis.pattern_text import PatternText
-from isel.analysis.witness_trials import Witness
 from isel.render.console import text, wrap
+from isel.table.pattern_text import PatternText
+from isel.tools.witness.trials import Witness
 
 _ASSUMPTIONS_SHOWN = 4
 

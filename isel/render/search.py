@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from isel.analysis.pattern_text import describe
-from isel.analysis.search import Hit, Search, Source
 from isel.render.console import make_console, text
 from isel.render.patterns import labelled, pattern_lines, print_lines, some_of
+from isel.table.pattern_text import describe
+from isel.tools.search.find import Hit, Search, Source
 
 _PATTERNS_SHOWN = 2
 _NAMES_SHOWN = 12

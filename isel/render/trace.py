@@ -8,12 +8,12 @@ from collections.abc import Iterable
 from rich.console import Console
 from rich.text import Text
 
-from isel.analysis import trace_entries
-from isel.analysis.trace import NodeTrace
-from isel.analysis.trace_entries import Entry
-from isel.diagnostics import printable
 from isel.render.console import wrap
+from isel.support.diagnostics import printable
 from isel.table.model import Table
+from isel.tools.trace import entries as trace_entries
+from isel.tools.trace.collect import NodeTrace
+from isel.tools.trace.entries import Entry
 
 _MARK_STYLES = {
     trace_entries.SKIP: "faint",

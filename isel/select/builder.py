@@ -13,9 +13,9 @@ from isel.select.chains import joined, move_chain_users
 from isel.select.context import Context
 from isel.select.events import Emitted, Listener
 from isel.select.hooks import call_hook
+from isel.support.valuetypes import CHAIN, GLUE, POINTER
 from isel.table.steps import CHAIN as CHAIN_FLAG
 from isel.table.steps import GLUE_INPUT, GLUE_OUTPUT, MEMREFS, Op, Step
-from isel.valuetypes import CHAIN, GLUE, POINTER
 
 BUILDING = frozenset(
     {Op.EMIT_INTEGER, Op.EMIT_REGISTER, Op.CONVERT_TO_TARGET, Op.COPY_TO_REGISTER, Op.TRANSFORM, Op.EMIT_NODE}

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from isel.dag.nodes import CONSTANTS, Node, Value
 from isel.select.context import Context
 from isel.select.hooks import Refused, Undecided, Unsupported, call_hook
-from isel.valuetypes import CHAIN, GLUE, shape, zero_extend
+from isel.support.valuetypes import CHAIN, GLUE, shape, zero_extend
 
 # The operands of inline assembly: chain, text, source place and flags, then groups that each start with a word of
 # flags, which holds the group's kind, its size and its constraint.

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from isel.cxx.values import Unknown
 from isel.dag.nodes import UNKNOWN, Node, Value
 from isel.select.context import Context
-from isel.valuetypes import CHAIN, GLUE
+from isel.support.valuetypes import CHAIN, GLUE
 
 _SEARCH_LIMIT = 8192  # LLVM gives up merging chains after this many nodes
 _SHORT_LOOK = 64

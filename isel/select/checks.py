@@ -10,8 +10,8 @@ from isel.cxx.values import Unknown, UnknownError
 from isel.dag.nodes import CONSTANTS, FLOAT_CONSTANTS, UNKNOWN, Node, Value
 from isel.select.context import Context
 from isel.select.hooks import call_hook
+from isel.support.valuetypes import POINTER, shape, zero_extend
 from isel.table.steps import Op, Step
-from isel.valuetypes import POINTER, shape, zero_extend
 
 Answer: TypeAlias = "bool | Unknown"
 

@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, Any
 from isel.cxx.values import Unknown
 from isel.dag.editor import Editor
 from isel.dag.nodes import UNKNOWN, Dag, Node, Value
-from isel.diagnostics import Reporter
 from isel.select.hooks import Hooks
 from isel.select.settings import Settings
 from isel.select.triples import pointer_type_for
+from isel.support.diagnostics import Reporter
+from isel.support.valuetypes import POINTER
 from isel.table.model import Table
-from isel.valuetypes import POINTER
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
-    from isel.dag.ir import IrFunction
-    from isel.select.cxx_runner import CxxRunner
+    from isel.ir.module import IrFunction
+    from isel.select.cxx.runner import CxxRunner
     from isel.select.subtarget import Subtarget
 
 
@@ -59,7 +59,7 @@ class Context(Editor):
 
     @cached_property
     def cxx(self) -> CxxRunner:
-        from isel.select.cxx_runner import CxxRunner
+        from isel.select.cxx.runner import CxxRunner
 
         return CxxRunner(self)
 

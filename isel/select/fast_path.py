@@ -22,8 +22,8 @@ from isel.select.builder import BUILDING, CONVERTED, Match, kept_memory, result_
 from isel.select.checks import Checks, case_for, placeholder
 from isel.select.context import Context
 from isel.select.vocabulary import intrinsic_number
+from isel.support.valuetypes import GLUE
 from isel.table.steps import CHAIN, CURRENT, FINISHING, GLUE_INPUT, MEMREFS, SWITCHES, Op, Step
-from isel.valuetypes import GLUE
 
 # It either has selected the node, and gives the result and the finishing step, or leaves the building to its caller.
 Shortcut: TypeAlias = "Callable[[Node], tuple[Node, Step] | Match | None]"

@@ -20,7 +20,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from isel.cxx.values import UnknownError
 from isel.dag.editor import EditError
 from isel.dag.nodes import Node, Value
-from isel.diagnostics import IselError, Location
+from isel.support.diagnostics import IselError, Location
 
 if TYPE_CHECKING:
     from isel.select.context import Context

@@ -19,8 +19,8 @@ from isel.select.chains import fold_obstacle, input_chains
 from isel.select.checks import Answer, Checks, case_for, not_shown, placeholder
 from isel.select.context import Context
 from isel.select.events import Failure, Listener, Mismatch
+from isel.support.valuetypes import GLUE
 from isel.table.steps import CURRENT, FAST_CHECKS, FINISHING, NOWHERE, SWITCHES, Op, Step
-from isel.valuetypes import GLUE
 
 # A value, and the path to its parent; the root's is None.
 _Path: TypeAlias = "tuple[Value, _Path | None]"

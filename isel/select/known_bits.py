@@ -11,7 +11,7 @@ from typing import NamedTuple
 from isel.cxx.numbers import low_bits, trailing_ones
 from isel.cxx.values import Unknown
 from isel.dag.nodes import CONSTANTS, Value
-from isel.valuetypes import shape, sign_extend, zero_extend
+from isel.support.valuetypes import shape, sign_extend, zero_extend
 
 _MAX_DEPTH = 6  # LLVM's
 _OPAQUE = frozenset({"ISD::CopyFromReg", "ISD::UNDEF", "ISD::Register", "ISD::FP_TO_SINT", "ISD::FP_TO_UINT"})

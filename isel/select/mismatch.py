@@ -9,8 +9,8 @@ from isel.dag.opcodes import name_for
 from isel.select.context import Context
 from isel.select.events import Mismatch
 from isel.select.vocabulary import intrinsic_number
+from isel.support.valuetypes import shape, to_dump, zero_extend
 from isel.table.steps import SWITCHES, Op, Step
-from isel.valuetypes import shape, to_dump, zero_extend
 
 _SHOWN_CASES = 6
 _TYPE_OPS = (Op.CHECK_TYPE, Op.SWITCH_TYPE)

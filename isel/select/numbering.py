@@ -14,10 +14,10 @@ from functools import cached_property
 from itertools import pairwise
 
 from isel.dag.nodes import INTRINSICS, Node
+from isel.formats.load import load_table
 from isel.select.context import Context
 from isel.select.vocabulary import intrinsic_number
 from isel.table.bundled import BUNDLED
-from isel.table.load import load_table
 from isel.table.model import Table
 from isel.table.steps import NOWHERE, Op
 

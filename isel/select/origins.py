@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from isel.dag.nodes import Node, Value
 from isel.dag.opcodes import LEFT_ALONE
-from isel.valuetypes import CHAIN
+from isel.support.valuetypes import CHAIN
 
 _MAX_COVERED = 32
 

@@ -7,12 +7,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from isel.cxx.values import UnknownError
+from isel.dag.dump.printer import format_node
 from isel.dag.editor import EditError
 from isel.dag.memory import MemoryOperand
 from isel.dag.nodes import INTRINSICS, UNKNOWN, Dag, Node, Origin, Value
 from isel.dag.opcodes import LEFT_ALONE
-from isel.dag.printer import format_node
-from isel.diagnostics import IselError, Reporter
 from isel.select import events
 from isel.select.builder import Match, build
 from isel.select.builtin import BUILT_IN
@@ -24,6 +23,7 @@ from isel.select.interpreter import Interpreter
 from isel.select.origins import folded_nodes
 from isel.select.settings import Settings
 from isel.select.vocabulary import NO_SUCH_INTRINSIC, Vocabulary, intrinsic_number
+from isel.support.diagnostics import IselError, Reporter
 from isel.table.model import Table
 from isel.table.steps import NOWHERE, Step
 

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from isel.dag.ir import IrModule
+    from isel.ir.module import IrModule
 
 
 class Settings(NamedTuple):

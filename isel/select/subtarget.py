@@ -10,9 +10,9 @@ from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from isel.cxx.values import Unknown
-from isel.diagnostics import Reporter, did_you_mean
-from isel.patterns.description import Feature, Processor
 from isel.select.triples import answer_to, defaults_for, is_64_bit
+from isel.support.diagnostics import Reporter, did_you_mean
+from isel.table.description import Feature, Processor
 
 Answer: TypeAlias = "bool | int | str | Unknown"
 

@@ -12,7 +12,7 @@ from isel.dag.nodes import Node, Value
 from isel.select.context import Context
 from isel.select.events import NO_MATCH, UNDECIDED, Failure
 from isel.select.origins import folded_nodes
-from isel.valuetypes import CHAIN, GLUE
+from isel.support.valuetypes import CHAIN, GLUE
 
 _DEEPEST_PATTERN = 6
 _WIDEST_PATTERN = 32

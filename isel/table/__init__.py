@@ -1,1 +1,1 @@
-"""The byte table, its encodings and its files."""
+"""A matcher table: its model, its steps, and its patterns as flat rules."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import Final
 
-from isel.source import bundled_path
+from isel.support.source import bundled_path
 
 BUNDLED: Final = ("nvptx10", "nvptx22", "toy")
 PLACE_PREFIX: Final = "tables/"  # what the files of a bundled table's places start with

@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, Final, Generic, NamedTuple, TypeVar
 
-from isel.patterns.description import (
+from isel.table.description import (
     ComplexPattern,
     DroppedPattern,
     Feature,
@@ -142,10 +142,10 @@ class Table:
     def steps(self) -> Mapping[int, Step]:
         """The item at each position, decoded on first use. Index it: it lists only what was decoded so far."""
         if self.encoding == COMPACT:
-            from isel.table.compact_decode import CompactSteps
+            from isel.formats.compact.decode import CompactSteps
 
             return CompactSteps(self)
-        from isel.table.layout_decode import LayoutSteps
+        from isel.formats.layout.decode import LayoutSteps
 
         return LayoutSteps(self)
 
@@ -153,7 +153,7 @@ class Table:
     def patterns(self) -> Sequence[PatternInfo]:
         """In priority order. An imported table has one for each finishing item, with only what its comments say."""
         if self.imported:
-            from isel.table.inc_patterns import CommentedPatterns
+            from isel.formats.inc.patterns import CommentedPatterns
 
             return CommentedPatterns(self)
         patterns: Sequence[PatternInfo] = self.sections.get("patterns", ())

@@ -6,11 +6,11 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from json.encoder import encode_basestring
 
-from isel.tablegen.bits import BitOf, BitsTerm, each_bit
+from isel.tablegen.eval.bits import BitOf, BitsTerm, each_bit
+from isel.tablegen.eval.terms import Variable, dag_of, items_of
 from isel.tablegen.records import Record, RecordSet
 from isel.tablegen.shapes import Shape
 from isel.tablegen.spelling import spell, spell_record
-from isel.tablegen.terms import Variable, dag_of, items_of
 from isel.tablegen.values import Bits, Fault, Value
 from isel.tablegen.versions import dialect_of
 

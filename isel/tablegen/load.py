@@ -8,21 +8,21 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
-from isel.diagnostics import IselError, IselErrors, Note, Reporter
-from isel.releases import NEWEST, OLDEST
-from isel.source import StrPath
-from isel.tablegen import collector
-from isel.tablegen.drafts import ClassTemplate
-from isel.tablegen.forecast import refuse_too_many_records
-from isel.tablegen.lexer import Tokens
-from isel.tablegen.parser import Node, parse
-from isel.tablegen.preprocessor import MACRO_NAME, Preprocessor
+from isel.support import collector
+from isel.support.diagnostics import IselError, IselErrors, Note, Reporter
+from isel.support.releases import NEWEST, OLDEST
+from isel.support.source import StrPath
+from isel.tablegen.eval.drafts import ClassTemplate
+from isel.tablegen.eval.forecast import refuse_too_many_records
+from isel.tablegen.eval.recovery import FaultyRecords, join_errors
+from isel.tablegen.eval.statements import Statements
+from isel.tablegen.eval.world import World
 from isel.tablegen.records import Class, RecordSet
-from isel.tablegen.recovery import FaultyRecords, join_errors
-from isel.tablegen.statements import Statements
+from isel.tablegen.syntax.lexer import Tokens
+from isel.tablegen.syntax.parser import Node, parse
+from isel.tablegen.syntax.preprocessor import MACRO_NAME, Preprocessor
 from isel.tablegen.values import Fault
 from isel.tablegen.versions import dialect_of, infer_version
-from isel.tablegen.world import World
 
 _NEW_PRELUDE = 18  # from this version on, the prelude offers LLVM 22's vocabulary
 _RECURSION_LIMIT = 20_000

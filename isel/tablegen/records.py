@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from isel.diagnostics import IselError, Location, Note, did_you_mean
+from isel.support.diagnostics import IselError, Location, Note, did_you_mean
 from isel.tablegen.values import Bits, Dag, List, Value
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from isel.diagnostics import Location
+from isel.support.diagnostics import Location
 from isel.tablegen.types import ANY_RECORD, Lineage, Type, record_type
 from isel.tablegen.values import Fault
 

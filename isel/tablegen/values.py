@@ -19,7 +19,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
-    from isel.tablegen.bindings import Bindings
+    from isel.tablegen.eval.bindings import Bindings
     from isel.tablegen.spelling import Speller
     from isel.tablegen.types import ListType, Type
 

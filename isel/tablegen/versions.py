@@ -10,8 +10,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from isel.releases import NEWEST, OLDEST
-from isel.source import SourceFile, bundled_path
+from isel.support.releases import NEWEST, OLDEST
+from isel.support.source import SourceFile, bundled_path
 
 
 class Dialect(NamedTuple):

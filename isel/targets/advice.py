@@ -178,14 +178,14 @@ def changed_options(old: Settings, new: Settings) -> list[str]:
 
 
 def bundled_target() -> BundledTarget:
-    from isel.targets.nvptx.clues import NVPTX
+    from isel.targets.nvptx.advice.clues import NVPTX
 
     return NVPTX
 
 
 def advisor_for(table: Table) -> Advisor:
     if table.target == "NVPTX":
-        from isel.targets.nvptx.advice import NvptxAdvisor
+        from isel.targets.nvptx.advice.changes import NvptxAdvisor
 
         return NvptxAdvisor(table)
     return Advisor(table)

@@ -8,9 +8,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from isel.dag.nodes import Dag
-from isel.diagnostics import Reporter
 from isel.select.hooks import Hooks
 from isel.select.settings import Settings
+from isel.support.diagnostics import Reporter
 from isel.table.model import Table
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def hooks_for(table: Table, reporter: Reporter | None = None) -> Hooks | None:
 def instructions_for(table: Table) -> InstructionSet:
     """What `isel.machine.lower.lower` needs to know of the target."""
     if table.target == _NVPTX:
-        from isel.targets.nvptx.instruction_set import nvptx_instructions
+        from isel.targets.nvptx.ptx.instruction_set import nvptx_instructions
 
         return nvptx_instructions(table)
     from isel.machine.instruction_set import InstructionSet

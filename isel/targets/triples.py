@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from isel.diagnostics import IselError, Note
+from isel.support.diagnostics import IselError, Note
 
 BUNDLED_TARGET = "NVPTX"
 ANY_TARGET = "*"  # no table is involved, so the user may ask for any triple

@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from isel.table.checkout import find_target
+from isel.formats.checkout import find_target
 
 
 def measure(command):

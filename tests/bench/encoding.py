@@ -10,13 +10,13 @@ import argparse
 import json
 from pathlib import Path
 
-from isel.dag.ir import read_ir
-from isel.dag.printer import format_dag
-from isel.dag.reader import read_dags
+from isel.dag.dump.printer import format_dag
+from isel.dag.dump.reader import read_dags
+from isel.formats.load import load_table
+from isel.ir.module import read_ir
 from isel.select import events
 from isel.select.selector import Selector
 from isel.select.settings import Settings
-from isel.table.load import load_table
 from isel.table.model import COMPACT
 from isel.table.steps import NOWHERE
 from isel.targets.registry import hooks_for

@@ -12,9 +12,9 @@ import sys
 import tempfile
 import time
 
+from isel.formats.checkout import find_target
+from isel.formats.load import load_table
 from isel.table import bundled
-from isel.table.checkout import find_target
-from isel.table.load import load_table
 
 
 def cpu_seconds(command):

@@ -5,7 +5,7 @@ python -m tests.bench.records LLVM_TREE LLVM_TBLGEN [TARGET...]
 
 import sys
 
-from isel.table.checkout import find_target
+from isel.formats.checkout import find_target
 from tests.bench.compile import measure
 
 LOAD = "import sys; from isel.tablegen.load import load_records; load_records(sys.argv[1], sys.argv[2:-2])"

@@ -8,8 +8,9 @@ from importlib.util import find_spec
 
 import pytest
 
-from isel.dag import llvm_run, llvm_text
-from isel.dag.llvm_slices import Slicer
+from isel.llvm import run as llvm_run
+from isel.llvm import text as llvm_text
+from isel.llvm.slices import Slicer
 from tests.support.toy import EXAMPLES, isel
 
 SAXPY = EXAMPLES / "saxpy.ll"
@@ -184,7 +185,7 @@ def test_refuses_an_llc_without_assertions(oracle):
 
 def test_uses_the_llvm_that_it_is_given(oracle, root, tmp_path):
     llc = tmp_path / "llc"
-    llc.write_text(f'#!/bin/sh\nexec {oracle("llvm10")}/bin/python -I {root}/isel/dag/llvm_worker.py "$@"\n')
+    llc.write_text(f'#!/bin/sh\nexec {oracle("llvm10")}/bin/python -I {root}/isel/llvm/worker.py "$@"\n')
     llc.chmod(stat.S_IRWXU)
     (tmp_path / "f.ll").write_text(ADD.format("f"))
     done = isel("select", tmp_path / "f.ll", "--llc", llc, "--check")

@@ -91,7 +91,7 @@ def test_selecting_imports_neither_lark_nor_the_compiler_nor_rich():
         subprocess.run(command, capture_output=True, text=True, check=True, cwd=ROOT).stdout.splitlines()[-1].split()
     )
     assert "isel.select.selector" in modules
-    assert not [name for name in modules if name.startswith(("lark", "rich", "isel.tablegen", "isel.matcher.compile"))]
+    assert not [name for name in modules if name.startswith(("lark", "rich", "isel.tablegen", "isel.compiler.driver"))]
 
 
 def test_a_misspelt_option_gets_a_warning_and_an_unrelated_one_none():

@@ -1,7 +1,7 @@
 import pytest
 
+from isel.dag.dump.printer import format_node
 from isel.dag.editor import EditError, Editor
-from isel.dag.printer import format_node
 from tests.support.selection import assert_consistent, dag_of, with_arguments
 
 

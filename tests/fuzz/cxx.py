@@ -7,7 +7,9 @@ import sys
 
 from isel.cxx import library, numbers
 from isel.cxx.lexer import SHIFT_HALF, tokenize
-from isel.select import cxx_dag, cxx_nodes, cxx_types
+from isel.select.cxx import dag as cxx_dag
+from isel.select.cxx import nodes as cxx_nodes
+from isel.select.cxx import types as cxx_types
 from tests.support.cxx import INTEGER_TYPES, context_for, integer_expression
 from tests.support.fuzz_loop import fuzz, fuzz_arguments
 

@@ -14,14 +14,14 @@ import traceback
 from functools import cache
 from pathlib import Path
 
-from isel.analysis.llvm_log import LlvmLog
-from isel.dag.printer import format_dag
-from isel.dag.reader import parse_dags, parse_tree
-from isel.diagnostics import IselError
+from isel.dag.dump.printer import format_dag
+from isel.dag.dump.reader import parse_dags, parse_tree
+from isel.formats.load import load_table
 from isel.select.selector import Selector, failure_message
 from isel.select.settings import Settings
-from isel.table.load import load_table
+from isel.support.diagnostics import IselError
 from isel.targets.registry import hooks_for
+from isel.tools.trace.llvm_log import LlvmLog
 from tests.support.selection import assert_consistent
 
 SAMPLE = """Optimized legalized selection DAG: %bb.0 'f:entry'

@@ -7,9 +7,9 @@ import re
 import sys
 from pathlib import Path
 
-from tests.analysis.test_paste import NOISE
 from tests.support.explaining import run_explain
 from tests.support.fuzz_loop import fuzz, fuzz_arguments
+from tests.tools.explain.test_paste import NOISE
 
 WORDS = [
     "load",

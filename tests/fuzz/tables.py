@@ -13,15 +13,15 @@ import zlib
 from contextlib import suppress
 from functools import cache
 
-from isel.dag.reader import parse_dags
-from isel.diagnostics import IselError
+from isel.dag.dump.reader import parse_dags
+from isel.formats.compact.encode import compact
+from isel.formats.disassemble import disassemble
+from isel.formats.inc.read import read_inc
+from isel.formats.inc.write import write_inc
+from isel.formats.isel_file import read_isel, write_isel
+from isel.formats.stats import table_stats
 from isel.select.selector import Selector
-from isel.table.compact_encode import compact
-from isel.table.disassemble import disassemble
-from isel.table.inc_read import read_inc
-from isel.table.inc_write import write_inc
-from isel.table.isel_file import read_isel, write_isel
-from isel.table.stats import table_stats
+from isel.support.diagnostics import IselError
 from tests.support.tables import World, random_table, run
 
 VERSIONS = (10, 12, 14, 19, 20, 21, 22)

@@ -1,11 +1,11 @@
 import pytest
 
-from isel.diagnostics import Reporter
 from isel.machine.assembly import AssemblyPrinter
 from isel.machine.instruction_set import InstructionSet
 from isel.machine.model import MachineInstruction, VirtualRegister
-from isel.patterns.description import Instruction, Operand
 from isel.select.settings import Settings
+from isel.support.diagnostics import Reporter
+from isel.table.description import Instruction, Operand
 from tests.support.nvptx_runs import Run, cached_table
 
 OUTPUT = Operand("d", "GPR", "GPR")

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from isel.diagnostics import IselError
 from isel.machine.document import machine_document
+from isel.support.diagnostics import IselError
 from tests.support.nvptx_runs import Run
 
 ENTRY = "t0: ch = EntryToken\n"

@@ -9,10 +9,10 @@ import sys
 import time
 from pathlib import Path
 
-from isel.table.compact_encode import compact
-from isel.table.inc_read import read_inc
-from isel.table.inc_write import write_inc
-from isel.table.isel_file import read_isel, write_isel
+from isel.formats.compact.encode import compact
+from isel.formats.inc.read import read_inc
+from isel.formats.inc.write import write_inc
+from isel.formats.isel_file import read_isel, write_isel
 from tests.support.inc_text import code_of, elements
 from tests.support.tables import disagreements
 

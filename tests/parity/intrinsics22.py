@@ -13,9 +13,9 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from isel.analysis.dag_diff import Comparer
-from isel.dag.reader import parse_dags
+from isel.dag.dump.reader import parse_dags
 from isel.select.events import NO_MATCH, REFUSED
+from isel.tools.check.dag_diff import Comparer
 from tests.support.nvptx_runs import Run
 from tests.support.nvvm_calls import SCALARS, generate_calls, llc_failures, run_llvm
 

@@ -15,20 +15,20 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from unittest import mock
 
-from isel.analysis.assumptions import AssumingChecks
-from isel.analysis.coverage import Coverage
-from isel.analysis.lint import DUPLICATE, SHADOWED, lint
-from isel.analysis.pattern_text import describe, written_patterns
-from isel.analysis.rules import rules
-from isel.analysis.session import Request, Session, open_input
-from isel.analysis.witness_trials import Trials
 from isel.cli import options
-from isel.diagnostics import Reporter
-from isel.matcher import tree
-from isel.matcher.factoring import factor
+from isel.compiler.matcher import tree
+from isel.compiler.matcher.factoring import factor
 from isel.select.builder import Match
 from isel.select.interpreter import Interpreter
 from isel.select.settings import Settings
+from isel.session.session import Request, Session, open_input
+from isel.support.diagnostics import Reporter
+from isel.table.pattern_text import describe, written_patterns
+from isel.table.rules import rules
+from isel.tools.coverage.count import Coverage
+from isel.tools.fit.assumptions import AssumingChecks
+from isel.tools.lint.findings import DUPLICATE, SHADOWED, lint
+from isel.tools.witness.trials import Trials
 
 NAMED_WINNER = "matches on its own, and loses to a pattern that the finding names"
 OTHER_WINNER = "matches on its own, and loses to a pattern earlier still"
@@ -57,7 +57,7 @@ def compiled_apart(open_table, patterns):
         return [tree.Scope(kept)] if len(kept) > 1 else kept[0]
 
     with tempfile.TemporaryDirectory() as cache, mock.patch.dict(os.environ, ISEL_CACHE_DIR=cache):  # noqa: SIM117
-        with mock.patch("isel.matcher.compile.factor", keep_apart):
+        with mock.patch("isel.compiler.driver.factor", keep_apart):
             return open_table().llvm_layout
 
 

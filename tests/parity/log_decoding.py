@@ -12,13 +12,13 @@ import re
 import sys
 from pathlib import Path
 
-from isel.analysis.logdecode import read_matches
-from isel.analysis.logdecode_trace import LogTracer
-from isel.analysis.paste_hints import target_of_triple
-from isel.diagnostics import IselError
-from isel.source import read_chunks
-from isel.table.load import load_table
+from isel.formats.load import load_table
+from isel.support.diagnostics import IselError
+from isel.support.source import read_chunks
 from isel.table.steps import Op
+from isel.tools.explain.logdecode import read_matches
+from isel.tools.explain.logdecode_trace import LogTracer
+from isel.tools.explain.paste.hints import target_of_triple
 
 
 def parse_arguments():

@@ -11,9 +11,9 @@ import re
 import sys
 from collections import Counter
 
-from isel.analysis.dag_diff import Comparer
-from isel.dag.reader import parse_dags
+from isel.dag.dump.reader import parse_dags
 from isel.select.events import NO_MATCH, REFUSED
+from isel.tools.check.dag_diff import Comparer
 from tests.support.nvptx_runs import Run
 from tests.support.nvvm_calls import run_llvm
 from tests.support.random_ir import RandomChain, RandomFunction

@@ -13,12 +13,12 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from isel.dag.printer import format_node
-from isel.dag.reader import read_dags
+from isel.dag.dump.printer import format_node
+from isel.dag.dump.reader import read_dags
+from isel.formats.load import load_table
 from isel.select import events
 from isel.select.selector import Selector
 from isel.select.settings import Settings
-from isel.table.load import load_table
 from isel.targets.registry import hooks_for
 
 # How triples begin, where that is not the target's name in lower case.

@@ -13,7 +13,7 @@ import re
 import sys
 from collections import Counter
 
-from isel.patterns.description import INSTRUCTION
+from isel.table.description import INSTRUCTION
 from tests.parity.intrinsics22 import CONSTANTS, with_constants
 from tests.parity.nvptx22 import outcomes
 from tests.support.directed_ir import FLUSHING, plain_modules

@@ -17,7 +17,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from isel.diagnostics import IselError
+from isel.support.diagnostics import IselError
 from isel.tablegen.listing import json_listing, text_listing
 from isel.tablegen.load import load_records
 

@@ -11,8 +11,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from isel.diagnostics import IselError
-from isel.table.checkout import find_target
+from isel.formats.checkout import find_target
+from isel.support.diagnostics import IselError
 from tests.support.same_tables import first_difference, run_tblgen
 
 

@@ -11,16 +11,16 @@ import sys
 import tempfile
 from pathlib import Path
 
-from isel.matcher.compile import compile_records
-from isel.table.inc_write import write_inc
-from isel.table.layout_encode import encode
+from isel.compiler.driver import compile_records
+from isel.formats.inc.write import write_inc
+from isel.formats.layout.encode import encode
 from isel.tablegen.listing import text_listing
 from isel.tablegen.load import load_records
 from tests.support.random_tablegen import random_program
 from tests.support.random_targets import random_target
 from tests.support.same_tables import first_difference, run_tblgen
 
-PROBE = Path(__file__).parents[1] / "table" / "data" / "probe.td"
+PROBE = Path(__file__).parents[1] / "formats" / "data" / "probe.td"
 SELECTOR = """
 #include "llvm/CodeGen/SelectionDAGISel.h"
 #include "llvm/CodeGen/TargetOpcodes.h"

@@ -25,7 +25,7 @@ def repository(tmp_path_factory, unavailable):
     folder = tmp_path_factory.mktemp("source")
     for name in ("isel", "grammar", "tables"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md"):
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, folder)
     for arguments in (
         ["init"],

@@ -7,8 +7,8 @@ import pytest
 
 PACKAGE = Path(__file__).resolve().parents[2] / "isel"
 LAYERS = [
-    *("diagnostics", "source", "valuetypes", "releases", "tablegen", "cxx", "dag", "patterns", "matcher", "table"),
-    *("select", "machine", "targets", "analysis", "render", "api", "__init__", "cli", "__main__"),
+    *("support", "tablegen", "cxx", "ir", "dag", "llvm", "table", "compiler", "formats", "select", "machine"),
+    *("targets", "session", "tools", "render", "api", "__init__", "cli", "__main__"),
 ]
 MODULES = {path.relative_to(PACKAGE).as_posix(): ast.parse(path.read_text("utf-8")) for path in PACKAGE.rglob("*.py")}
 
@@ -44,7 +44,7 @@ def test_each_layer_imports_only_from_those_above_it():
     [
         ("rich", "render/"),
         ("lark", "tablegen/"),
-        ("llvmlite", "dag/llvm_worker.py"),
+        ("llvmlite", "llvm/worker.py"),
         ("isel.targets.nvptx", "targets/"),
     ],
 )

@@ -1,10 +1,10 @@
 import pytest
 
-from isel.diagnostics import IselError
+from isel.formats.load import load_table
 from isel.select import events
 from isel.select.hooks import Hooks, Refused, Undecided, Unsupported, load_hooks
 from isel.select.selector import Selector
-from isel.table.load import load_table
+from isel.support.diagnostics import IselError
 from tests.support.manual import blocks
 from tests.support.selection import assert_consistent, dag_of, selected, table_of, with_arguments
 

@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from isel.dag.nodes import CONSTANTS
-from isel.patterns import description as kinds
 from isel.select import events
 from isel.select.hooks import Hooks
 from isel.select.selector import Selector
 from isel.select.settings import Settings
+from isel.table import description as kinds
 from tests.support.selection import assert_consistent, dag_of, outcome, table_of, with_arguments
 
 OPERATORS = ("add", "sub", "mul", "xor")

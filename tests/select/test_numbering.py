@@ -2,11 +2,11 @@
 
 import pytest
 
+from isel.formats.load import load_table
 from isel.select import events
 from isel.select.numbering import Numbering, instructions_by_number
 from isel.select.selector import Selector
 from isel.select.settings import Settings
-from isel.table.load import load_table
 from tests.support.selection import dag_of
 
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from isel.dag.reader import parse_tree
+from isel.dag.dump.reader import parse_tree
 from isel.select.hooks import Hooks, Undecided
 from isel.select.selector import Selector
 from isel.select.settings import Settings

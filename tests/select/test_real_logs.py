@@ -6,14 +6,14 @@ import re
 
 import pytest
 
-from isel.analysis.llvm_log import LlvmLog
-from isel.dag.ir import read_ir
-from isel.dag.printer import format_dag
-from isel.dag.reader import read_dags
+from isel.dag.dump.printer import format_dag
+from isel.dag.dump.reader import read_dags
+from isel.formats.load import load_table
+from isel.ir.module import read_ir
 from isel.select.selector import Selector
 from isel.select.settings import Settings
-from isel.table.load import load_table
 from isel.targets.registry import hooks_for
+from isel.tools.trace.llvm_log import LlvmLog
 from tests.support.selection import dag_of, outcome, with_arguments
 
 

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from isel.dag.reader import parse_tree
-from isel.diagnostics import Reporter
+from isel.dag.dump.reader import parse_tree
 from isel.select import events
 from isel.select.selector import Selector, failure_message
 from isel.select.settings import Settings
+from isel.support.diagnostics import Reporter
 from tests.support.selection import assert_consistent, dag_of, selected, table_of, with_arguments
 
 PATTERNS = """

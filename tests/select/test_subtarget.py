@@ -1,10 +1,10 @@
 import pytest
 
 from isel.cxx.values import Unknown
-from isel.diagnostics import Reporter
-from isel.patterns.description import Feature, Processor
 from isel.select.subtarget import Subtarget
 from isel.select.triples import pointer_type_for
+from isel.support.diagnostics import Reporter
+from isel.table.description import Feature, Processor
 
 FEATURES = [
     Feature("FeatureMul", "mul", "HasMul", "true"),

@@ -1,10 +1,10 @@
 """C++ text for tests of the evaluator, and contexts to run it in."""
 
-from isel.dag.reader import parse_dags, parse_tree
-from isel.diagnostics import Reporter
+from isel.dag.dump.reader import parse_dags, parse_tree
 from isel.select.context import Context
 from isel.select.hooks import Hooks
 from isel.select.settings import Settings
+from isel.support.diagnostics import Reporter
 from isel.table.model import Header, Table
 
 INTEGER_TYPES = ["int", "unsigned", "int8_t", "uint8_t", "short", "uint16_t", "int64_t", "uint64_t", "bool"]

@@ -4,8 +4,8 @@ import itertools
 import json
 import subprocess
 
-from isel.analysis.dag_diff import Comparer
-from isel.dag.reader import parse_dags
+from isel.dag.dump.reader import parse_dags
+from isel.tools.check.dag_diff import Comparer
 from tests.support.nvptx_runs import Case
 
 SCALARS = {"i8": "i8", "i16": "i16", "i32": "i32", "i64": "i64", "half": "f16", "float": "f32", "double": "f64"}

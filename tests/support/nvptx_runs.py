@@ -6,15 +6,15 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from isel.dag.ir import IrModule
-from isel.dag.printer import format_dag
-from isel.dag.reader import parse_dags
-from isel.diagnostics import Reporter
+from isel.dag.dump.printer import format_dag
+from isel.dag.dump.reader import parse_dags
+from isel.formats.load import load_table
+from isel.ir.module import IrModule
 from isel.machine.lower import lower
 from isel.machine.mir import mir_lines
 from isel.select.selector import Selector
 from isel.select.settings import Settings
-from isel.table.load import load_table
+from isel.support.diagnostics import Reporter
 from isel.targets.registry import hooks_for, printer_for
 
 cached_table = cache(load_table)

@@ -6,12 +6,12 @@ from html import escape
 from rich.console import Console
 from rich.terminal_theme import MONOKAI
 
-from isel.analysis.session import Request, Session, open_input
-from isel.analysis.trace import tracing
-from isel.diagnostics import Reporter
+from isel.formats.load import load_table
 from isel.render.console import THEME
 from isel.render.trace import print_traces
-from isel.table.load import load_table
+from isel.session.session import Request, Session, open_input
+from isel.support.diagnostics import Reporter
+from isel.tools.trace.collect import tracing
 from tests.support.toy import EXAMPLES, ROOT
 
 PICTURE = ROOT / "docs" / "trace.svg"

@@ -5,10 +5,10 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from isel.dag.printer import format_dag, format_node
-from isel.dag.reader import parse_dags
+from isel.dag.dump.printer import format_dag, format_node
+from isel.dag.dump.reader import parse_dags
+from isel.formats.load import load_table
 from isel.select.selector import Selector
-from isel.table.load import load_table
 
 TARGET = """
 include "llvm/Target/Target.td"

@@ -2,8 +2,8 @@
 
 import re
 
-from isel.matcher import tree
-from isel.matcher.compile import compile_records
+from isel.compiler.driver import compile_records
+from isel.compiler.matcher import tree
 from isel.tablegen.load import load_records
 
 HEADER = """include "llvm/Target/Target.td"

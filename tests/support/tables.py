@@ -5,8 +5,9 @@ It shares no code with `isel.select`, and needs no hooks: a `World` simply decid
 
 import random
 
-from isel.matcher import tree
-from isel.patterns.description import (
+from isel.compiler.matcher import tree
+from isel.formats.layout.encode import encode
+from isel.table.description import (
     OPERATOR,
     ComplexPattern,
     Description,
@@ -15,7 +16,6 @@ from isel.patterns.description import (
     Transform,
     Tree,
 )
-from isel.table.layout_encode import encode
 from isel.table.steps import CURRENT, FINISHING, NOWHERE, Op
 
 OPCODES = ("ISD::ADD", "ISD::MUL", "ISD::Constant")

@@ -1,6 +1,6 @@
 import pytest
 
-from isel.diagnostics import IselError
+from isel.support.diagnostics import IselError
 from isel.tablegen.load import load_records
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from isel.diagnostics import IselError
+from isel.support.diagnostics import IselError
 from isel.tablegen.listing import json_listing, text_listing
 from isel.tablegen.load import load_records
 from tests.support.random_tablegen import random_program

@@ -2,7 +2,7 @@
 
 import pytest
 
-from isel.diagnostics import Reporter
+from isel.support.diagnostics import Reporter
 
 FAULTS = [
     ("def A { int x = 1 @}", "expected ';' or '{', but found '}'"),

@@ -5,9 +5,9 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from isel.tablegen import grammar
+from isel.tablegen.eval.regex import matcher
 from isel.tablegen.listing import text_listing
-from isel.tablegen.regex import matcher
+from isel.tablegen.syntax import grammar
 
 BIT = st.integers(0, 7)
 PATTERNS = st.recursive(

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from isel.diagnostics import IselError, Reporter
+from isel.support.diagnostics import IselError, Reporter
 from isel.tablegen.values import Bits
 
 

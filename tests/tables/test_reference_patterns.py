@@ -8,16 +8,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from isel.analysis.dag_diff import Comparer
-from isel.analysis.rules import intrinsic_operand, rules
-from isel.analysis.session import make_selector
-from isel.analysis.witness import Witnesses
-from isel.dag.reader import parse_dags
-from isel.diagnostics import Reporter
+from isel.dag.dump.reader import parse_dags
+from isel.formats.load import load_table
 from isel.select.settings import Settings
-from isel.table.load import load_table
+from isel.session.session import make_selector
+from isel.support.diagnostics import Reporter
+from isel.support.valuetypes import sign_extend
+from isel.table.rules import intrinsic_operand, rules
 from isel.table.steps import Op
-from isel.valuetypes import sign_extend
+from isel.tools.check.dag_diff import Comparer
+from isel.tools.witness.search import Witnesses
 
 TRIPLES = ["nvptx64-nvidia-cuda", "nvptx-nvidia-cuda"]
 GPUS = [("sm_20", "+ptx32"), ("sm_30", "+ptx50"), ("sm_30", "+ptx60"), ("sm_35", "+ptx42"), ("sm_53", "+ptx42")]

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from isel.table.load import load_table
+from isel.formats.load import load_table
 from tests.parity import mir, ptxas
 from tests.support.nvptx_programs import SUBTARGETS, differences, mixed_module, read_only_module, record
 from tests.support.nvptx_runs import Case, cases_in

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from isel.diagnostics import IselError
 from isel.select.events import REFUSED, UNDECIDED
+from isel.support.diagnostics import IselError
 from tests.support.nvptx_runs import Run
 
 START = """\

@@ -3,9 +3,9 @@ import subprocess
 
 import pytest
 
-from isel.dag.reader import parse_dags
-from isel.diagnostics import IselError, Reporter
+from isel.dag.dump.reader import parse_dags
 from isel.select.settings import Settings
+from isel.support.diagnostics import IselError, Reporter
 from isel.targets.nvptx import gpus
 from isel.targets.nvptx.subtarget import resolve
 from isel.targets.nvptx.versions import hooks_for_version

@@ -2,7 +2,7 @@
 
 import pytest
 
-from isel.diagnostics import IselError
+from isel.support.diagnostics import IselError
 from tests.support.nvptx_runs import Run
 
 RETURN = "t1: ch = NVPTXISD::RET_FLAG t0"

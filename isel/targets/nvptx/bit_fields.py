@@ -8,8 +8,8 @@ from typing import NamedTuple
 from isel.dag.nodes import CONSTANTS, Node, Value
 from isel.select.context import Context
 from isel.select.hooks import Hooks
+from isel.support.valuetypes import shape, zero_extend
 from isel.targets.nvptx.shapes import known
-from isel.valuetypes import shape, zero_extend
 
 hooks = Hooks()
 

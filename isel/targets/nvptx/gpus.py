@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from isel.patterns.description import Feature, Processor
+from isel.table.description import Feature, Processor
 
 # For each LLVM, the GPUs that it adds, with the first PTX version that has them.
 _GPUS = {

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from isel.diagnostics import IselError, Reporter, did_you_mean
 from isel.select.settings import Settings
 from isel.select.subtarget import Subtarget, split_features
+from isel.support.diagnostics import IselError, Reporter, did_you_mean
 from isel.table.model import Table
 from isel.targets.nvptx import gpus
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from isel.dag.nodes import Dag
-from isel.diagnostics import IselError, Note, Reporter
 from isel.select.hooks import Hooks
+from isel.support.diagnostics import IselError, Note, Reporter
 
 if TYPE_CHECKING:
-    from isel.targets.nvptx.printer import PtxPrinter
+    from isel.targets.nvptx.ptx.printer import PtxPrinter
 
 OLD, NEW = 10, 22
 _LAST_OLD = 20  # the nodes for calls, returns and addresses changed after it
@@ -37,20 +37,20 @@ def hooks_for_version(llvm: int, span: str, reporter: Reporter) -> Hooks:
         later = f"an LLVM after {_MODELLED[OLD][-1]}"
         reporter.warn(f"the table is from one of LLVM {span} (--llvm says which), and what {later} {approximated}")
     if stand_in(llvm) == OLD:
-        from isel.targets.nvptx import hooks10
+        from isel.targets.nvptx.llvm10 import hooks as hooks10
 
         return hooks10.hooks
-    from isel.targets.nvptx import hooks22
+    from isel.targets.nvptx.llvm22 import hooks as hooks22
 
     return hooks22.hooks
 
 
 def printer_for_version(llvm: int) -> type[PtxPrinter]:
     if stand_in(llvm) == OLD:
-        from isel.targets.nvptx.printer import PtxPrinter
+        from isel.targets.nvptx.ptx.printer import PtxPrinter
 
         return PtxPrinter
-    from isel.targets.nvptx.printer22 import Ptx22Printer
+    from isel.targets.nvptx.llvm22.printer import Ptx22Printer
 
     return Ptx22Printer
 

@@ -1,1 +1,0 @@
-"""Questions about tables and selections: explain, lint, diff, coverage."""

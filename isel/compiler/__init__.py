@@ -1,0 +1,1 @@
+"""Records to a matcher tree. `driver` is the whole pipeline."""

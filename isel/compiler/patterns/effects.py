@@ -1,0 +1,104 @@
+"""Whether an instruction loads, stores or has side effects, where its record leaves that to its patterns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from isel.compiler.patterns.terms import Pattern, Term
+from isel.compiler.patterns.type_errors import pattern_error
+from isel.compiler.target.instructions import EFFECT_FIELDS, InstructionCall
+from isel.compiler.target.symbols import HAS_CHAIN, MAY_LOAD, MAY_STORE, SIDE_EFFECT, IntrinsicCall
+from isel.compiler.target.target import Target
+from isel.support.diagnostics import IselError, Note
+from isel.tablegen.records import Record
+
+_DOES = {MAY_LOAD: "may load", MAY_STORE: "may store", SIDE_EFFECT: "has side effects"}
+
+
+class Effects:
+    def __init__(self, target: Target, report: Callable[[IselError], None]) -> None:
+        self._target = target
+        self._report = report
+        self._inferred: dict[Record, Record] = {}  # the pattern that decided
+        self._sources: dict[Term, int] = {}
+        self._results: dict[Term, tuple[InstructionCall, ...]] = {}
+
+    def infer(self, patterns: Iterable[Pattern]) -> None:
+        """The first pattern whose result is the instruction alone decides. Every pattern must then be honoured."""
+        pending = []
+        for pattern in patterns:
+            instructions = self.instructions_in(pattern.result)
+            if len(instructions) == 1 and instructions[0].record not in self._inferred:
+                self._inherit(instructions[0], pattern)
+            if instructions and (effects := self._of_source(pattern.source)):
+                pending.append((pattern, instructions, effects))
+        for symbol in self._target.operators.values():
+            if isinstance(symbol, InstructionCall):
+                symbol.effects = self.of_instruction(symbol.record)
+        for pattern, instructions, effects in pending:
+            self._verify(pattern, instructions, effects)
+
+    def of_instruction(self, record: Record) -> int:
+        """One that no pattern speaks for is assumed to have side effects."""
+        symbol = self._target.operators.get(record)
+        if isinstance(symbol, InstructionCall) and record in self._inferred:
+            return symbol.effects
+        return sum([effect for field, effect in EFFECT_FIELDS.items() if record.get(field, effect == SIDE_EFFECT)])
+
+    def instructions_in(self, result: Term) -> tuple[InstructionCall, ...]:
+        found = self._results.get(result)
+        if found is None:
+            found = (result.symbol,) if isinstance(result.symbol, InstructionCall) else ()
+            for child in result.children:
+                found += self.instructions_in(child)
+            self._results[result] = found
+        return found
+
+    def _of_source(self, source: Term) -> int:
+        effects = self._sources.get(source)
+        if effects is None:
+            effects = source.properties & (MAY_LOAD | MAY_STORE | SIDE_EFFECT)
+            if isinstance(source.symbol, IntrinsicCall):
+                effects |= source.symbol.effects
+            for child in source.children:
+                if child.properties & HAS_CHAIN:
+                    effects |= self._of_source(child)
+            self._sources[source] = effects
+        return effects
+
+    def _inherit(self, instruction: InstructionCall, pattern: Pattern) -> None:
+        record, effects = instruction.record, self._of_source(pattern.source)
+        for field, effect in EFFECT_FIELDS.items():
+            stated = record.get(field)
+            if stated is None:
+                self._inferred[record] = pattern.record
+            # Claiming a load or a side effect that the pattern lacks is harmless, and is allowed.
+            elif bool(stated) != bool(effects & effect) and (not stated or effect == MAY_STORE):
+                does = "does not store" if stated else _DOES[effect]
+                message = f"the source {does}, but '{instruction}' has {field} = {int(stated)}"
+                self._report(pattern_error(pattern.record, message, notes=_defined(instruction, pattern)))
+        instruction.effects |= effects
+        if pattern.record.is_a("Instruction"):
+            is_chained = bool(pattern.source.properties & HAS_CHAIN)
+            instruction.chained_by_pattern = instruction.chained_by_pattern or is_chained
+
+    def _verify(self, pattern: Pattern, instructions: tuple[InstructionCall, ...], effects: int) -> None:
+        # An intrinsic that stores is also said to load, and one with side effects to store. Only the strongest counts.
+        effects &= ~(MAY_LOAD * bool(effects & MAY_STORE) | MAY_STORE * bool(effects & SIDE_EFFECT))
+        for instruction in instructions:
+            effects &= ~instruction.effects
+        if not effects or (
+            len(instructions) == 1 and self._inferred.get(instructions[0].record) in (None, pattern.record)
+        ):
+            return
+        field, effect = next(item for item in EFFECT_FIELDS.items() if effects & item[1])
+        notes = _defined(instructions[0], pattern)
+        if decider := self._inferred.get(instructions[0].record):
+            notes.append(Note("its flags were inferred from this pattern", decider.location))
+        message = f"the source {_DOES[effect]}, but no instruction of the result does: set {field} = 1 on one"
+        self._report(pattern_error(pattern.record, message, notes=notes))
+
+
+def _defined(instruction: InstructionCall, pattern: Pattern) -> list[Note]:
+    record = instruction.record
+    return [] if record is pattern.record else [Note(f"'{instruction}' is defined here", record.location)]

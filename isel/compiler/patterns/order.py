@@ -1,0 +1,89 @@
+"""The order in which patterns are tried."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from isel.compiler.patterns.effects import Effects
+from isel.compiler.patterns.terms import Pattern, Term, Terms
+from isel.compiler.target.fields import listed, place_of
+from isel.compiler.target.symbols import Complex
+from isel.compiler.versions import Dialect, numeric_order
+from isel.support.valuetypes import CHAIN, shape
+from isel.table import description as kinds
+from isel.table.description import PatternInfo, Place
+from isel.tablegen.records import Record
+
+
+class Ranking:
+    def __init__(self, terms: Terms, effects: Effects, dialect: Dialect) -> None:
+        self._terms = terms
+        self._effects = effects
+        self._dialect = dialect
+        self._sizes: dict[Term, int] = {}
+        self._guards: dict[tuple[tuple[Record, ...], str], tuple[tuple[str, ...], str]] = {}
+        self._places: dict[Record, tuple[Place, tuple[Place, ...]]] = {}
+
+    def sort(self, patterns: Iterable[Pattern]) -> list[tuple[Pattern, PatternInfo]]:
+        return sorted([(pattern, self._describe(pattern)) for pattern in patterns], key=self._priority)
+
+    def _priority(self, entry: tuple[Pattern, PatternInfo]) -> tuple[int, ...]:
+        pattern, info = entry
+        root = shape(info.source.types[0] if info.source.types else CHAIN)
+        return root.is_vector, root.is_float, -info.complexity, info.cost, info.code_size, pattern.number
+
+    def _describe(self, pattern: Pattern) -> PatternInfo:
+        record, describe = pattern.record, self._terms.describe
+        if record not in self._places:
+            self._places[record] = place_of(record), tuple([Place(*it[:2]) for it in record.instantiations])
+        added = record.get("AddedComplexity", 0)
+        cost = code_size = 0
+        for instruction in self._effects.instructions_in(pattern.result):
+            cost += instruction.cost
+            code_size += instruction.code_size
+        return PatternInfo(
+            describe(pattern.source),
+            describe(pattern.result),
+            self._size(pattern.source) + added,
+            added,
+            cost,
+            code_size,
+            *self._guard(record, pattern.mode_condition),
+            record.name,
+            *self._places[record],
+            pattern.is_variant,
+        )
+
+    def _guard(self, record: Record, mode_condition: str) -> tuple[tuple[str, ...], str]:
+        key = record.get("Predicates", ()), mode_condition
+        if key not in self._guards:
+            predicates = sorted(listed(record, "Predicates"), key=lambda it: numeric_order(it.name))
+            if self._dialect.drops_repeated_predicates:
+                predicates = list(dict.fromkeys(predicates))
+            conditions = [f"({text})" for predicate in predicates if (text := predicate.string("CondString"))]
+            names = tuple(predicate.name for predicate in predicates)
+            self._guards[key] = names, " && ".join(filter(None, [*conditions, mode_condition]))
+        return self._guards[key]
+
+    def _size(self, term: Term) -> int:
+        """How much of a DAG the source covers, by LLVM's count."""
+        size = self._sizes.get(term)
+        if size is None:
+            symbol = term.symbol
+            if isinstance(symbol, Complex):
+                size = 3 + symbol.complexity
+            else:
+                size = 5 if symbol.kind == kinds.INTEGER else 3
+                size += bool(term.predicates) + sum(map(self._size_as_operand, term.children))
+            self._sizes[term] = size
+        return size
+
+    def _size_as_operand(self, term: Term) -> int:
+        symbol = term.symbol
+        if not symbol.is_leaf:
+            return self._size(term) if term.types and term.types[0].simple != CHAIN else 0
+        if symbol.kind == kinds.INTEGER:
+            return 5
+        if symbol.kind == kinds.COMPLEX:
+            return self._size(term)
+        return 4 if symbol.name in ("immAllOnesV", "immAllZerosV") else bool(term.predicates)

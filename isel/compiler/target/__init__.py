@@ -1,0 +1,1 @@
+"""A target's records as instructions, registers, intrinsics and the other symbols of patterns."""

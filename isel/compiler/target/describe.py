@@ -1,0 +1,118 @@
+"""The target as plain data, for the table to carry."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from isel.compiler.patterns.effects import Effects
+from isel.compiler.target.fields import listed, place_of, property_names, qualified
+from isel.compiler.target.instructions import EFFECT_FIELDS, operand_list
+from isel.compiler.target.target import Target
+from isel.table.description import (
+    Description,
+    Feature,
+    Instruction,
+    Operand,
+    Operator,
+    PatternPredicate,
+    Processor,
+    Register,
+    RegisterClass,
+)
+from isel.tablegen.records import Record, RecordSet
+
+
+def describe_target(target: Target, effects: Effects) -> Description:
+    """All but the patterns, and the code that they use."""
+    records, universe = target.records, target.universe
+    return Description(
+        target=target.record.name,
+        pattern_predicates=tuple(
+            PatternPredicate(it.name, it.get("CondString", ""), place_of(it)) for it in records.derived("Predicate")
+        ),
+        operators=tuple(map(_operator, records.derived("SDNode"))),
+        intrinsics=tuple([intrinsic.describe() for intrinsic in target.intrinsics.values()]),
+        instructions=_instructions(target, effects),
+        registers=tuple(Register(it.name, it.symbol, it.number, it.assembly) for it in target.registers.registers),
+        register_classes=tuple(_register_class(it, target) for it in target.registers.classes),
+        features=tuple(map(_feature, records.derived("SubtargetFeature"))),
+        processors=_processors(records),
+        type_numbers=tuple(zip(universe.names, universe.numbers, strict=True)),
+    )
+
+
+def _operator(record: Record) -> Operator:
+    profile = record.record("TypeProfile")
+    counts = profile.integer("NumResults"), profile.integer("NumOperands")
+    return Operator(record.name, record.string("Opcode"), *counts, property_names(record))
+
+
+def _register_class(record: Record, target: Target) -> RegisterClass:
+    universe = target.universe
+    masks = [mask for it in record.records("RegTypes") for mask in universe.declared(it).masks.values()]
+    types = dict.fromkeys(name for mask in masks for name in universe.list_names(mask))
+    members = tuple([register.symbol for register in target.registers.members(record)])
+    return RegisterClass(record.name, qualified(record, f"{record.name}RegClassID"), tuple(types), members)
+
+
+def _flags(record: Record, field: str) -> tuple[str, ...]:
+    return tuple(it.string("Name") for it in listed(record, field))
+
+
+def _processors(records: RecordSet) -> tuple[Processor, ...]:
+    features = {
+        it.string("Name"): _flags(it, "Features") + _flags(it, "TuneFeatures") for it in records.derived("Processor")
+    }
+    for alias in records.derived("ProcessorAlias"):
+        if alias.get("Alias") in features and "Name" in alias:  # the class is a target's own
+            features.setdefault(alias.string("Name"), features[alias["Alias"]])
+    return tuple(Processor(*entry) for entry in features.items())
+
+
+def _feature(record: Record) -> Feature:
+    field = record.get("FieldName") or record.get("Attribute", "")
+    value, text = record.get("Value", ""), record.get("Desc", "")
+    return Feature(record.name, record.string("Name"), field, value, text, _flags(record, "Implies"))
+
+
+def _operand(record: Record, name: str) -> Operand:
+    holder = record.record("RegClass") if record.is_a("RegisterOperand") else record
+    register_class = holder.name if holder.is_a("RegisterClass") else ""
+    parts = operand_list(record, "MIOperandInfo") if record.get("MIOperandInfo") else ()
+    method = record.get("PrintMethod", "printOperand")
+    return Operand(name, record.name, register_class, method, tuple((part.name, label) for part, label in parts))
+
+
+def _instructions(target: Target, effects: Effects) -> tuple[Instruction, ...]:
+    operand = cache(_operand)
+
+    @cache
+    def symbols(registers: tuple[Record, ...]) -> tuple[str, ...]:
+        return tuple(qualified(register, register.name) for register in registers)
+
+    shared_flags: dict[tuple[str, ...], tuple[str, ...]] = {}
+    instructions = []
+    for record in target.records.derived("Instruction"):
+        outputs = [operand(*entry) for entry in operand_list(record, "OutOperandList")]
+        inputs = [operand(*entry) for entry in operand_list(record, "InOperandList")]
+        sides = [tuple([it for it in side if it.record != "variable_ops"]) for side in (outputs, inputs)]
+        inferred = effects.of_instruction(record)
+        flags = [field for field, value in record.fields() if value is True and field not in EFFECT_FIELDS]
+        flags += [field for field, effect in EFFECT_FIELDS.items() if inferred & effect]
+        if len(sides[0]) + len(sides[1]) < len(outputs) + len(inputs):
+            flags.append("variadic")
+        instructions.append(
+            Instruction(
+                record.name,
+                qualified(record, record.name),
+                sides[0],
+                sides[1],
+                str(record.get("AsmString", "")),
+                shared_flags.setdefault(tuple(flags), tuple(flags)),
+                symbols(listed(record, "Defs")),
+                symbols(listed(record, "Uses")),
+                str(record.get("Constraints", "")),
+                place_of(record),
+            )
+        )
+    return tuple(instructions)

@@ -1,0 +1,79 @@
+"""Intrinsics: their numbers, signatures and effects."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from isel.compiler.patterns.typesets import TypeSet, TypeUniverse
+from isel.compiler.target.symbols import MAY_LOAD, MAY_STORE, SIDE_EFFECT
+from isel.table.description import Intrinsic
+from isel.tablegen.records import Record, RecordSet
+
+_OVERLOADED = frozenset({"iAny", "fAny", "vAny", "iPTRAny", "pAny", "Any"})
+_PARTS_OF_MEMORY = frozenset({"IntrArgMemOnly", "IntrInaccessibleMemOnly", "IntrInaccessibleMemOrArgMemOnly"})
+
+
+@dataclass(frozen=True, slots=True)
+class IntrinsicInfo:
+    record: Record
+    ir_name: str
+    number: int
+    results: tuple[TypeSet, ...]
+    parameters: tuple[TypeSet, ...]
+    properties: tuple[str, ...]
+
+    @property
+    def effects(self) -> int:
+        """What an instruction that implements it inherits. Free access to all memory counts as a side effect."""
+        names = set(self.properties)
+        effects = SIDE_EFFECT * ("IntrHasSideEffects" in names)
+        if "IntrNoMem" not in names:
+            effects |= MAY_LOAD * ("IntrWriteMem" not in names) | MAY_STORE * ("IntrReadMem" not in names)
+            if effects & MAY_LOAD and effects & MAY_STORE and not names & _PARTS_OF_MEMORY:
+                effects |= SIDE_EFFECT
+        return effects
+
+    @property
+    def carrier(self) -> str:
+        """The operator of a call."""
+        return "intrinsic_void" if not self.results else "intrinsic_w_chain" if self.effects else "intrinsic_wo_chain"
+
+    def describe(self) -> Intrinsic:
+        results, parameters = (tuple([it.simple for it in side]) for side in (self.results, self.parameters))
+        return Intrinsic(self.record.name, self.ir_name, self.number, results, parameters, self.properties)
+
+
+def read_intrinsics(records: RecordSet, universe: TypeUniverse) -> dict[Record, IntrinsicInfo]:
+    """Numbered from 1: those of no target first, then target by target, each by its name in IR."""
+    keyed = [(it.get("TargetPrefix", ""), _ir_name(it), it.id, it) for it in records.derived("Intrinsic")]
+    signatures: dict[object, tuple[tuple[TypeSet, ...], tuple[TypeSet, ...]]] = {}
+    intrinsics = {}
+    for number, (_, ir_name, _, record) in enumerate(sorted(keyed), 1):
+        written = record.items("RetTypes"), record.items("ParamTypes")
+        if written not in signatures:
+            types = _signature(record, universe)
+            signatures[written] = types[: len(written[0])], types[len(written[0]) :]
+        properties = tuple([it.name for it in record.records("IntrProperties") if not it.anonymous])
+        intrinsics[record] = IntrinsicInfo(record, ir_name, number, *signatures[written], properties)
+    return intrinsics
+
+
+def _ir_name(record: Record) -> str:
+    if not record.name.startswith("int_"):
+        raise record.error(f"the name of intrinsic '{record.name}' must start with 'int_'")
+    return str(record.get("LLVMName") or "llvm." + record.name[4:].replace("_", "."))
+
+
+def _signature(record: Record, universe: TypeUniverse) -> tuple[TypeSet, ...]:
+    """A type that must match an overloaded one is only as exact as that: the two are not tied together."""
+    written = record.records("RetTypes") + record.records("ParamTypes")
+    declared = [None if it.is_a("LLVMMatchType") else universe.declared(it.record("VT")) for it in written]
+    overloaded = [types for types in declared if types and types.simple in _OVERLOADED]
+    signature = []
+    for it, types in zip(written, declared, strict=True):
+        if types is None:
+            if not 0 <= (number := it.integer("Number")) < len(overloaded):
+                raise record.error(f"'{record.name}' matches overloaded type {number}, which it does not have")
+            types = overloaded[number]
+        signature.append(types)
+    return tuple(signature)

@@ -1,0 +1,318 @@
+"""Reads DAGs from whole `-debug-only=isel` logs, from some dumps, or from a list of nodes typed by hand.
+
+The text is streamed, and only the block at hand is kept. Lines that are not understood are skipped outside a dump.
+Inside one, whatever could change its meaning is an `IselError` with the line.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from isel.dag.dump.linker import link
+from isel.dag.dump.machine_floats import MachineFloats
+from isel.dag.dump.text import ID, NODE_LINE, DumpText, why_continued
+from isel.dag.nodes import Dag
+from isel.support.diagnostics import IselError, Location, Note
+from isel.support.source import StrPath, display_name, read_chunks
+
+STAGES = (
+    "Initial",
+    "Optimized lowered",
+    "Type-legalized",
+    "Optimized type-legalized",
+    "Vector-legalized",
+    "Vector/type-legalized",
+    "Optimized vector-legalized",
+    "Legalized",
+    "Optimized legalized",
+    "Selected",
+)
+SELECTED = STAGES[-1]
+MAX_DUMP_SIZE = 256 << 20
+
+_MARKER = re.compile(r"election(?: DAG:|DAG has \d| begins| ends| on root node: )")
+_CLEAN_RUN = re.compile(r"(?: *+t\d{1,18}: [^\n]*+\n)++", re.A)
+_FIRST_NODE = rf"(?<![\w.%]){ID}\s*+:\s*+[\w,]*+\s*+="
+_COLOUR = r"\x1b\[[0-9;]*[mK]"
+_CURLY_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+_CANNOT_SELECT = "Cannot select:"
+_LONGEST_PREFIX = 200
+
+
+def read_dags(path: StrPath, stage: str = "") -> Iterator[Dag]:
+    """The DAG of each block: the last dump before selection, or else every dump of `stage`."""
+    return dags_in(read_chunks(path), display_name(path), stage)
+
+
+def parse_dags(text: str, name: str = "<input>", stage: str = "") -> Iterator[Dag]:
+    """The same for a string."""
+    return dags_in([_with_plain_newlines(text)], name, stage)
+
+
+def dags_in(chunks: Iterable[str], name: str, stage: str = "") -> Iterator[Dag]:
+    """The same for pieces of text that each end with a whole line."""
+    return map(link, dumps_in(chunks, name, stage))
+
+
+def dumps_in(chunks: Iterable[str], name: str, stage: str = "") -> Iterator[DumpText]:
+    """The same dumps, not yet parsed."""
+    scanner = _Scanner(name, stage)
+    for chunk in chunks:
+        try:
+            scanner.scan(chunk)
+        except IselError:
+            yield from scanner.take_ready()  # the blocks before the fault come first
+            raise
+        yield from scanner.take_ready()
+    yield from scanner.finish()
+
+
+def parse_tree(text: str, name: str = "<input>", first_line: int = 1) -> Dag:
+    """A pasted "Cannot select" tree, read leniently. Its first node is the root.
+
+    An operand that is undefined, or whose line is damaged, becomes a node whose opcode and type are `UNKNOWN`.
+    """
+    return link(_tree_in(text, name, first_line))
+
+
+def _tree_in(text: str, name: str, first_line: int) -> DumpText:
+    dump = DumpText(Location(name, first_line))
+    dump.is_tree = True
+    for number, line in enumerate(_plain(_with_plain_newlines(text)).split("\n"), first_line):
+        found = re.search(_FIRST_NODE, line, re.A)
+        if found:
+            dump.continued = ""  # a paste may be cut anywhere
+            dump.add_line(number, line[found.start() :])
+        elif dump.continued:
+            dump.add_line(number, line)
+        elif "In function: " in line and dump.runs:
+            dump.title = f"'{line.partition('In function: ')[2].strip()}:'"
+            break
+        elif _CANNOT_SELECT in line and dump.runs:
+            break
+    return dump
+
+
+class _Scanner:
+    """Finds the dumps in a text, and which of them are wanted."""
+
+    def __init__(self, name: str, stage: str) -> None:
+        self.name = name
+        self.stage = stage
+        self.line = 1  # the number of the next line
+        self.ready: list[DumpText] = []
+        self.candidate: DumpText | None = None  # the latest dump of the block at hand
+        self.open: DumpText | None = None  # the dump whose lines are being collected
+        self.size = 0
+        self.prefix: re.Pattern[str] | None = None  # what a build tool or a mail program put before each line
+        self.after_blank = False
+        self.loose_continued = ""
+        self.stages_seen: set[str] = set()
+        self.unoptimised = ""  # the function that the log last switched to -O0 for
+        self.loose: list[tuple[int, str]] = []  # until a header is seen: lines that may be a bare list or a tree
+        self.is_blank = True
+        self.floats = MachineFloats()  # of the function at hand
+
+    def take_ready(self) -> list[DumpText]:
+        ready, self.ready = self.ready, []
+        return ready
+
+    def scan(self, chunk: str) -> None:
+        chunk = _plain(chunk)
+        is_unterminated = not chunk.endswith("\n")
+        if is_unterminated:
+            chunk += "\n"
+        self.is_blank = self.is_blank and chunk.isspace()
+        position = 0
+        while position < len(chunk):
+            step = self._outside if self.open is None else self._inside
+            end = step(chunk, position)
+            self.line += chunk.count("\n", position, end)
+            position = end
+        if self.open is not None:
+            self.open.ends_mid_line = is_unterminated and not self.after_blank
+
+    def _outside(self, chunk: str, position: int) -> int:
+        """Skip to the next line that matters and handle it. Returns where to go on."""
+        marker = _MARKER.search(chunk, position)
+        start = max(chunk.rfind("\n", position, marker.start()) + 1, position) if marker else len(chunk)
+        if start > position:
+            self._skip(chunk[position:start])
+            return start
+        end = chunk.index("\n", position)
+        self._marked_line(chunk[position:end])
+        return end + 1
+
+    def _skip(self, text: str) -> None:
+        self.floats.read(text)
+        _, found, rest = text.rpartition("Changing optimization level for Function ")
+        if found:
+            self.unoptimised = rest.partition("\n")[0].strip()
+        if not self.stages_seen and (self.loose or _CANNOT_SELECT in text or re.search(rf"{ID}\s*[:=]", text)):
+            for number, line in enumerate(text[:-1].split("\n"), self.line):
+                if self.loose_continued or "In function: " in line or _CANNOT_SELECT in line or _is_like_node(line):
+                    self.loose.append((number, line))
+                    self.loose_continued = why_continued(line, self.loose_continued)
+                    self._grow(len(line))
+
+    def _marked_line(self, line: str) -> None:
+        candidate = self.candidate
+        if " on root node: " in line:
+            found = re.match(NODE_LINE, line.partition(" on root node: ")[2], re.A)
+            if found and candidate is not None and not self.stage:
+                candidate.visits.append((found[1], found[2]))
+                self._grow(len(line))
+        elif " selection DAG:" in line:
+            before, _, title = line.partition(" selection DAG:")
+            stage = max((stage for stage in STAGES if before.endswith(stage)), key=len, default="")
+            if stage:
+                self._open(stage, title.strip(), before[: -len(stage)])
+        elif "SelectionDAG has " in line:
+            self._open("", "", line.partition("SelectionDAG has ")[0])
+            self._declare(line)
+        elif "selection ends" in line:
+            self._release()
+
+    def _open(self, stage: str, title: str, prefix: str) -> None:
+        candidate = self.candidate
+        if candidate is not None and not (
+            stage and candidate.stage and title == candidate.title and _is_later(stage, candidate.stage)
+        ):
+            self._release()
+        self.open = dump = DumpText(Location(self.name, self.line), stage, title)
+        if self.floats.has_started or (title.startswith("%bb.0 ") and stage != SELECTED):
+            self.floats = MachineFloats()
+        dump.floats = self.floats
+        if self.unoptimised and title.partition("'")[2].startswith(f"{self.unoptimised}:"):
+            dump.opt_level = 0
+        if stage == self.stage if self.stage else stage != SELECTED:
+            self.candidate = dump
+        self.stages_seen.add(stage)
+        self.loose = []
+        self.size = 0
+        self.after_blank = False
+        self.prefix = _prefix_pattern(prefix) if prefix else None
+
+    def _release(self) -> None:
+        if self.candidate is not None:
+            self.ready.append(self.candidate)
+            self.candidate = None
+
+    def _declare(self, line: str) -> None:
+        number = line.partition("SelectionDAG has ")[2].partition(" ")[0]
+        if self.open is not None and number.isdecimal() and len(number) < 19:
+            self.open.declared = int(number)
+
+    def _grow(self, size: int) -> None:
+        self.size += size
+        if self.size > MAX_DUMP_SIZE:
+            raise IselError(f"one block is over the limit of {MAX_DUMP_SIZE >> 20} MB", Location(self.name, self.line))
+
+    def _inside(self, chunk: str, position: int) -> int:
+        dump = self.open
+        assert dump is not None
+        if self.prefix is None and not dump.continued and (run := _CLEAN_RUN.match(chunk, position)):
+            dump.add_run(self.line, run[0])
+            self._grow(run.end() - position)
+            self.after_blank = False
+            return run.end()
+        end = chunk.index("\n", position)
+        line = chunk[position:end]
+        if self.prefix is not None and (prefix := self.prefix.match(line)):
+            line = line[prefix.end() :]
+        if "SelectionDAG has " in line and dump.declared is None and not dump.runs:
+            self._declare(line)
+        elif _MARKER.search(line):
+            self.open = None
+            return position
+        elif dump.add_line(self.line, line):
+            self._grow(len(line) + 1)
+            self.after_blank = False
+        elif not line or line.isspace():
+            self.after_blank = True
+        elif self.after_blank and dump.runs and not re.match(rf"\s*{ID}\b", line):
+            self.open = None
+            return position
+        elif dump is self.candidate and _is_like_node(line):
+            raise _malformed(self.name, self.line, line)
+        return end + 1
+
+    def finish(self) -> Iterator[DumpText]:
+        self._release()
+        if self.ready:
+            yield self.ready.pop()
+        elif not self.stages_seen and not self.stage:
+            yield self._without_header()
+        elif self.stage and self.stage not in self.stages_seen:
+            raise IselError(f"there is no '{self.stage} selection DAG' here", Location(self.name))
+        elif not self.stage and self.stages_seen == {SELECTED}:
+            raise IselError("there are only DAGs from after selection here", Location(self.name), [_HOW_TO_DUMP])
+
+    def _without_header(self) -> DumpText:
+        if self.is_blank:
+            raise IselError("the file is empty", Location(self.name))
+        starts = [index for index, (_, line) in enumerate(self.loose) if _CANNOT_SELECT in line]
+        if starts:
+            number, line = self.loose[starts[0]]
+            if "intrinsic" in line and "=" not in line:
+                hint = Note("`isel explain` reads such messages")
+                raise IselError("this message names an intrinsic, and has no DAG", Location(self.name, number), [hint])
+            return _tree_in("\n".join(line for _, line in self.loose[starts[0] :]), self.name, number)
+        first = next(filter(None, (re.search(_FIRST_NODE, line, re.A) for _, line in self.loose)), None)
+        before = first.string[: first.start()] if first else ""
+        if not self.loose or before.endswith("node: ") or not (first or re.match(rf"\s*{ID}", self.loose[0][1])):
+            raise IselError("there is no DAG here", Location(self.name), [_HOW_TO_DUMP])
+        prefix = _prefix_pattern(before)
+        dump = DumpText(Location(self.name, self.loose[0][0]))
+        for number, line in self.loose:
+            found = prefix.match(line) if prefix else None
+            line = line[found.end() :] if found else line
+            if not dump.add_line(number, line) and _is_like_node(line):
+                raise _malformed(self.name, number, line)
+        return dump
+
+
+_HOW_TO_DUMP = Note(
+    "expected a log of `llc -debug-only=isel`, an 'Optimized legalized selection DAG' from one, "
+    "or lines such as 't7: i32 = add t2, t4'"
+)
+
+
+def _with_plain_newlines(text: str) -> str:
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _plain(text: str) -> str:
+    """Without the colour codes of a terminal, and the spaces and quotes that a browser or a mail program puts in."""
+    if "\x1b" in text:
+        text = re.sub(_COLOUR, "", text)
+    if text.isascii():
+        return text
+    text = text.replace("\xa0", " ")
+    return text if "'" in text else text.translate(_CURLY_QUOTES)
+
+
+def _is_later(stage: str, than: str) -> bool:
+    return stage != SELECTED and STAGES.index(stage) > STAGES.index(than)
+
+
+def _prefix_pattern(prefix: str) -> re.Pattern[str] | None:
+    """Matches the like of `prefix`: time stamps and line numbers change from line to line."""
+    words = prefix[:_LONGEST_PREFIX].split()
+    if not words:
+        return None
+    return re.compile("".join(r"\s*+" + re.sub(r"\d+", r"\\s*+\\d++", re.escape(word)) for word in words) + " ?")
+
+
+def _is_like_node(line: str) -> bool:
+    """Whether skipping the line might lose a node, or the end of one that was wrapped."""
+    text = line.lstrip()
+    if text.startswith(("#", ";", "//")):
+        return False
+    start = rf"{ID}\s*+(?:[:=,]|$)|{ID} .*=|%?\w+: [\w,]+ = |,|\w+:(?:[ifv]\d\w*|ch)\b"
+    return bool(re.search(_FIRST_NODE, line, re.A) or re.match(start, text))
+
+
+def _malformed(name: str, number: int, line: str) -> IselError:
+    return IselError("expected a node, such as 't7: i32 = add t2, t4'", Location(name, number, 0, line.strip()))

@@ -1,0 +1,1 @@
+"""isel's compact encoding."""

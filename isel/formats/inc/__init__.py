@@ -1,0 +1,1 @@
+"""The `.inc` file that LLVM builds with."""

@@ -1,0 +1,1 @@
+"""LLVM's own layout of the matcher table."""

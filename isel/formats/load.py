@@ -1,0 +1,120 @@
+"""Open a table, whether it is a bundled name or a .td, .inc or .isel file."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from isel.formats.isel_file import is_isel_file, read_isel
+from isel.support.diagnostics import IselError, Location, Note, Reporter, did_you_mean
+from isel.support.monitor import SILENT, Monitor
+from isel.support.releases import NEWEST, OLDEST
+from isel.support.source import StrPath, display_name, read_bytes
+from isel.table import bundled
+from isel.table.model import COMPACT, LLVM_LAYOUT, Table, intrinsic_sections
+
+
+class Source(NamedTuple):
+    """A table's file, and how to read it."""
+
+    name: str  # for messages
+    path: str
+    data: bytes
+    include_dirs: tuple[str, ...]
+    defines: tuple[str, ...]
+    llvm: int | None
+
+
+def load_table(
+    spec: StrPath | None = None,
+    *,
+    include_dirs: Iterable[StrPath] = (),
+    defines: Iterable[str] = (),
+    llvm: int | None = None,
+    intrinsics: StrPath | None = None,
+    encoding: str | None = None,
+    llvm_src: StrPath | None = None,
+    target: str | None = None,
+    reporter: Reporter | None = None,
+    monitor: Monitor | None = None,
+) -> Table:
+    """The kind of a file is told from its content. What was made from a .td or an .inc is cached.
+
+    `llvm_src` and `target` name a target of an LLVM checkout in place of `spec`. `intrinsics` is a file that names
+    the intrinsic numbers of an .inc. Without `encoding`, an .isel is as it was stored, and any other in LLVM's layout.
+    """
+    if encoding not in (None, LLVM_LAYOUT, COMPACT):
+        raise IselError(f"unknown encoding '{encoding}': expected '{LLVM_LAYOUT}' or '{COMPACT}'")
+    source = find_source(spec, include_dirs, defines, llvm, llvm_src, target)
+    reporter = reporter or Reporter()
+    if is_isel_file(source.data) and encoding != COMPACT:
+        table = open_stored(source)
+        table = table.llvm_layout if encoding else table
+    else:
+        from isel.formats.convert import Converter
+
+        table = Converter(source, reporter, monitor or SILENT).table(encoding or LLVM_LAYOUT)
+    return table if intrinsics is None else with_intrinsics(table, intrinsics, reporter)
+
+
+def find_source(
+    spec: StrPath | None,
+    include_dirs: Iterable[StrPath],
+    defines: Iterable[str],
+    llvm: int | None,
+    llvm_src: StrPath | None,
+    target: str | None,
+) -> Source:
+    folders, defines = tuple(os.fspath(folder) for folder in include_dirs), tuple(defines)
+    if llvm_src is not None or target is not None:
+        if llvm_src is None or target is None or spec is not None:
+            raise IselError("--llvm-src and --target go together, in place of a table's name or file")
+        from isel.formats.checkout import find_target
+
+        found = find_target(os.fspath(llvm_src), target)
+        spec, folders, llvm = found.path, folders + found.include_dirs, llvm or found.llvm
+    if spec is None:
+        raise IselError(f"no table: give a file, one of {', '.join(bundled.BUNDLED)}, or --llvm-src and --target")
+    if llvm is not None and not OLDEST <= llvm <= NEWEST:
+        raise IselError(f"isel knows the tables of LLVM {OLDEST} to {NEWEST}, and not those of LLVM {llvm}")
+    path = os.fspath(spec)
+    if path in bundled.BUNDLED and not os.path.isfile(path):
+        return _bundled_source(path, folders, defines, llvm)
+    if path != "-" and not os.path.exists(path) and not {".", os.sep} & set(path):
+        hint = Note(f"the bundled tables are {', '.join(bundled.BUNDLED)}")
+        raise IselError(f"no table or file is named '{path}'{did_you_mean(path, bundled.BUNDLED)}", None, [hint])
+    return Source(display_name(path), path, read_bytes(path), folders, defines, llvm)
+
+
+def _bundled_source(name: str, include_dirs: tuple[str, ...], defines: tuple[str, ...], llvm: int | None) -> Source:
+    """The compiled table, unless the options ask for another compilation of its patterns."""
+    path = bundled.compiled_path(name)
+    if not include_dirs and not defines and os.path.exists(path):
+        data = read_bytes(path)
+        if llvm is None or llvm == read_isel(data, name).llvm:
+            return Source(name, path, data, (), (), llvm)
+    path = bundled.source_path(name)
+    return Source(name, path, read_bytes(path), include_dirs, defines, llvm)
+
+
+def open_stored(source: Source) -> Table:
+    """The table of an .isel file."""
+    table = read_isel(source.data, source.name)
+    if source.llvm is None or source.llvm == table.llvm:
+        return table
+    first, _, last = table.header.versions.partition(" to ")
+    if not first <= str(source.llvm) <= last:
+        cause = f"this table is from LLVM {table.header.versions or table.llvm}, not from LLVM {source.llvm}"
+        raise IselError(cause, Location(source.name))
+    return table.as_version(source.llvm)
+
+
+def with_intrinsics(table: Table, path: StrPath, reporter: Reporter) -> Table:
+    from isel.formats.intrinsics import read_intrinsics
+
+    intrinsics = read_intrinsics(path)
+    if table.imported:
+        return table.replaced(intrinsic_sections(intrinsics))
+    reporter.note(f"{table.name} names its own intrinsics, so {display_name(path)} is not used")
+    return table

@@ -1,0 +1,1 @@
+"""What isel reads of LLVM IR."""

@@ -1,0 +1,216 @@
+"""Real LLVM as a source of DAGs: it builds and legalises them from IR in a child process, and we read its log."""
+
+from __future__ import annotations
+
+import io
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from importlib.util import find_spec
+from typing import NamedTuple, cast
+
+from isel.llvm import text as llvm_text
+from isel.llvm.progress import Run
+from isel.llvm.slices import Slicer
+from isel.support.diagnostics import IselError, Location, Note, did_you_mean
+from isel.support.source import BITCODE_MAGIC, SourceFile, decode, text_chunks
+
+_INSTALL = 'run `pip install ".[llvm]"` in a checkout of isel, or `pip install "llvmlite>=0.50,<0.51"`'
+_OWN_BUILD = "or give an llc that was built with assertions, with --llc PATH"
+# LLVM walks the whole module for each global or memory operand that it prints, so a big one is compiled in slices.
+_BATCH = 64
+
+
+class Codegen(NamedTuple):
+    """What LLVM is asked to compile for."""
+
+    triple: str
+    cpu: str = ""
+    features: str = ""
+    opt: int = 2
+    options: Mapping[str, str] = {}
+
+
+class Stop(NamedTuple):
+    """LLVM gave up."""
+
+    function: str  # empty if no one function is to blame
+    message: str
+
+    @property
+    def cannot_select(self) -> bool:
+        return "Cannot select" in self.message
+
+    @property
+    def cause(self) -> str:
+        return self.message.partition("\n")[0].removeprefix("LLVM ERROR: ")[:400]
+
+    def __str__(self) -> str:
+        return (
+            f"LLVM stops in function '{self.function}': {self.cause}" if self.function else f"LLVM stops: {self.cause}"
+        )
+
+
+class Llvm:
+    """A code generator with assertions: llvmlite's, or the user's `llc`."""
+
+    def __init__(self, llc: str = "") -> None:
+        if not llc and find_spec("llvmlite") is None:
+            raise IselError(
+                "IR as input needs LLVM, which the `llvm` extra brings", None, map(Note, (_INSTALL, _OWN_BUILD))
+            )
+        self._llc = llc
+        # -P keeps the current folder off the module path.
+        self._command = [llc] if llc else [sys.executable, "-P", os.path.join(os.path.dirname(__file__), "worker.py")]
+
+    @cached_property
+    def version(self) -> int:
+        done = self._call(["--version"], b"")
+        found = re.search(rb"LLVM version (\d+)", done.stdout)
+        if not found:
+            cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2] or "it names no LLVM version"
+            raise IselError(
+                f"cannot use {self._llc or 'llvmlite'}: {cause}", None, [] if self._llc else [Note(_INSTALL)]
+            )
+        return int(found[1])
+
+    def module_text(self, data: bytes, name: str) -> str:
+        """The text of an `.ll` or `.bc` file, as this LLVM can read it."""
+        if data.startswith(BITCODE_MAGIC):
+            done = (Llvm() if self._llc else self)._call(["--disassemble"], data)
+            if done.returncode:
+                raise IselError(f"invalid bitcode: {_cause(done.stderr.decode(errors='replace'))}", Location(name))
+            return llvm_text.with_one_line_names(decode(done.stdout, name))
+        text = llvm_text.without_surroundings(decode(data, name))
+        text = llvm_text.with_one_line_names(text)
+        return llvm_text.with_typed_attributes(text) if self.version >= 12 else text
+
+    def start(self, text: str, codegen: Codegen, log: bool) -> subprocess.Popen[bytes]:
+        arguments = [f"--mtriple={codegen.triple}", f"--mcpu={codegen.cpu}", f"--mattr={codegen.features}"]
+        arguments += [f"--{name}={value}" if value else f"--{name}" for name, value in codegen.options.items()]
+        arguments += [f"-O{codegen.opt}", "-o", os.devnull, *(["--debug-only=isel"] if log else [])]
+        with tempfile.TemporaryFile() as module:
+            module.write(text.encode())
+            module.seek(0)
+            return self._spawn(arguments, module.fileno(), subprocess.DEVNULL)
+
+    def refusal(self, message: str, source: SourceFile) -> IselError | None:
+        """The error to report, if LLVM's last words blame the input or the flags rather than some function."""
+        if "debug-only" in message:
+            what = self._llc or "this llvmlite wheel"
+            notes = [_INSTALL] if self._llc else [_INSTALL, _OWN_BUILD]
+            return IselError(f"{what} was built without assertions, so it cannot print DAGs", None, map(Note, notes))
+        if found := re.search(r"<(?:string|stdin)>:(\d+):(\d+): error: (.*)", message):
+            line = "".join(source.text.split("\n")[int(found[1]) - 1 : int(found[1])])
+            column = int(found[2]) if int(found[2]) <= len(line) + 1 else 0
+            return IselError(f"invalid IR: {found[3]}", Location(source.name, int(found[1]), column, line))
+        if re.match(r"\S*llc\S*: ", message) and "Assertion `" not in message:
+            return IselError(f"LLVM refuses the input: {_cause(message)}", _place_of(message, source))
+        return None
+
+    def _call(self, arguments: list[str], data: bytes) -> subprocess.CompletedProcess[bytes]:
+        with self._spawn(arguments, subprocess.PIPE, subprocess.PIPE) as process:
+            output, errors = process.communicate(data)
+        return subprocess.CompletedProcess(arguments, process.returncode, output, errors)
+
+    def _spawn(self, arguments: list[str], stdin: int, stdout: int) -> subprocess.Popen[bytes]:
+        try:
+            return subprocess.Popen([*self._command, *arguments], stdin=stdin, stdout=stdout, stderr=subprocess.PIPE)
+        except OSError as fault:
+            raise IselError(f"cannot run it: {fault.strerror}", Location(self._command[0])) from None
+
+
+def _cause(message: str) -> str:
+    return " ".join(re.sub(r"^\S*llc\S*: (?:error: )?", "", message).split())[:400]
+
+
+def _place_of(message: str, source: SourceFile) -> Location:
+    """The verifier names no line, but it quotes the instruction."""
+    for quoted in reversed(message.splitlines()[1:]):
+        if quoted.startswith("  ") and source.text.count(quoted.strip()) == 1:
+            return source.location(source.text.index(quoted.strip()))
+    return Location(source.name)
+
+
+class Compilation:
+    """One module going through LLVM. `stops` fills as `log()` is read."""
+
+    def __init__(self, llvm: Llvm, source: SourceFile, codegen: Codegen) -> None:
+        self.llvm = llvm
+        self.source = source
+        self.codegen = codegen
+        self.stops: list[Stop] = []
+        self._slicer = Slicer(llvm_text.for_any_target(source.text))
+        self.functions = self._slicer.functions
+
+    def log(self, keep_going: bool = False, only: str = "") -> Iterator[str]:
+        """The `-debug-only=isel` log, in chunks of whole lines, of every function or `only` one.
+
+        To keep going after an abort, LLVM is started again on the functions that it has not reached. When it dies
+        before it reaches any, halving the list finds the ones to blame.
+        """
+        wanted = self.wanted(only)
+        pending = [wanted[start : start + _BATCH] for start in range(0, len(wanted) or 1, _BATCH)][::-1]
+        while pending:
+            names = pending.pop()
+            text, run = self._prepared(names)
+            yield from self._execute(text, run, log=True)
+            if not run.last_words:
+                continue
+            rest = [name for name in names if name not in run.started]
+            is_untouched = len(rest) == len(names)
+            if run.selecting:
+                stop = Stop(run.selecting, run.last_words)
+                self.stops += [stop] * all(stop.function != known.function for known in self.stops)
+                keep_going = keep_going and not is_untouched  # it cannot be cut out, so LLVM would stop there again
+            elif not keep_going or not rest or (is_untouched and self.stop_among([])):
+                self.stops.append(Stop("", run.last_words))
+                keep_going = keep_going and not is_untouched
+            elif is_untouched and len(names) == 1:
+                self.stops.append(Stop(names[0], run.last_words))
+                continue
+            if not keep_going:
+                return
+            half = len(rest) // 2 if is_untouched else 0
+            pending += filter(None, (rest[half:], rest[:half]))
+
+    def wanted(self, only: str) -> list[str]:
+        """Every function, or `only` the one."""
+        if only and only not in self.functions:
+            raise IselError(
+                f"there is no function '{only}'{did_you_mean(only, self.functions)}", Location(self.source.name)
+            )
+        return [only] if only else self.functions
+
+    def stop_among(self, names: list[str]) -> Stop | None:
+        """Compile these functions without a log, only to see whether LLVM gets through."""
+        text, run = self._prepared(names)
+        for _ in self._execute(text, run, log=False):
+            pass
+        found = re.search(r"(?m)^In function: ?(.*)", run.last_words)
+        return Stop(run.name_in_ir(found[1]) if found else "", run.last_words) if run.last_words else None
+
+    def _prepared(self, names: list[str]) -> tuple[str, Run]:
+        if len(names) == len(self.functions):
+            return self._slicer.text, Run(names, set(names))
+        text, compiled = self._slicer.slice(names, self.llvm.version)
+        return text, Run(compiled, set(names))
+
+    def _execute(self, text: str, run: Run, log: bool) -> Iterator[str]:
+        with self.llvm.start(text, self.codegen, log) as process:
+            try:
+                yield from map(run.digest, text_chunks(cast(io.BufferedReader, process.stderr), "LLVM's log"))
+                status = process.wait()
+            finally:
+                process.kill()
+        if found := re.match(r"\S*llc\S*: (for the -.*)", run.last_words):  # llvmlite goes on without the option
+            raise IselError(f"LLVM refuses a value {found[1]}")
+        run.last_words = re.split(r"\n(?:PLEASE submit|Stack dump:)", run.last_words)[0].strip()
+        run.last_words = (run.last_words or f"LLVM crashed (status {status})") if status else ""
+        if run.last_words and not run.started and (refusal := self.llvm.refusal(run.last_words, self.source)):
+            raise refusal
+        yield "\n"

@@ -1,0 +1,1 @@
+"""LLVM's classes, for the C++ evaluator."""

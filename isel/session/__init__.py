@@ -1,0 +1,1 @@
+"""One request: an input, its evidence, its table and its subtarget."""

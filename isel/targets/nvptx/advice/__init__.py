@@ -1,0 +1,1 @@
+"""What to try when an NVPTX node does not select."""

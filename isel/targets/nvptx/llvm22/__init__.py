@@ -1,0 +1,1 @@
+"""NVPTX's hand-written selection and operand spelling in LLVM 22."""

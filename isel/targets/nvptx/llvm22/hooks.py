@@ -1,0 +1,52 @@
+"""All that LLVM 22 does in C++ for NVPTX."""
+
+from __future__ import annotations
+
+from isel.dag.nodes import Node
+from isel.select.context import Context
+from isel.select.hooks import Hooks, Unsupported
+from isel.targets.nvptx import bit_fields, queries
+from isel.targets.nvptx.llvm22 import addressing as addressing22
+from isel.targets.nvptx.llvm22 import casts as casts22
+from isel.targets.nvptx.llvm22 import floats as floats22
+from isel.targets.nvptx.llvm22 import intrinsics as intrinsics22
+from isel.targets.nvptx.llvm22 import memory as memory22
+from isel.targets.nvptx.llvm22 import ordering as ordering22
+from isel.targets.nvptx.llvm22 import packing as packing22
+
+hooks = Hooks(
+    queries.hooks,
+    addressing22.hooks,
+    ordering22.hooks,
+    memory22.hooks,
+    casts22.hooks,
+    packing22.hooks,
+    floats22.hooks,
+    intrinsics22.hooks,
+)
+
+
+@hooks.function("isOptimizing")
+def is_optimizing(context: Context) -> bool:
+    return context.opt_level > 0
+
+
+@hooks.select("ISD::AND", "ISD::SRL", "ISD::SRA")
+def select_bit_field(context: Context, node: Node) -> Node | None:
+    """LLVM 10's fields, with two changes: a masked one must end within 32 bits, and `sra` always makes it signed."""
+    found = bit_fields.extracted_field(node)
+    if found is None:
+        return None
+    value, (start, length, _) = found
+    if node.opcode == "ISD::AND" and start + length > 32:
+        return None
+    instruction = f"NVPTX::BFE_{'S' if node.opcode == 'ISD::SRA' else 'U'}{node.type[1:]}rii"
+    return context.morph(node, instruction, node.types, (value, context.constant(start), context.constant(length)))
+
+
+@hooks.select("ISD::BR_JT")
+def select_jump_table(context: Context, node: Node) -> Node:
+    raise Unsupported(
+        "brx.idx lists the blocks of its jump table, and a dump gives only the table's number; "
+        "LLVM makes no tables with the option min-jump-table-entries=1000"
+    )

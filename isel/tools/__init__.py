@@ -1,0 +1,1 @@
+"""Questions about tables and selections, a package for each."""

@@ -1,0 +1,1 @@
+"""Holding a selection against LLVM's own."""

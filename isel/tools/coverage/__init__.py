@@ -1,0 +1,1 @@
+"""Which patterns won on some inputs."""

@@ -1,0 +1,1 @@
+"""Why a node did not select, and what to change."""

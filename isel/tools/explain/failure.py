@@ -1,0 +1,195 @@
+"""From one pasted failure to its explanation: `explain_failure`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from itertools import chain
+
+from isel.dag.dump.printer import format_node
+from isel.select.settings import Settings
+from isel.targets.advice import Arrival, Guess, bundled_target
+from isel.tools.explain import gaps as explain_gaps
+from isel.tools.explain import obstacles as explain_obstacles
+from isel.tools.explain.explanation import GATED, NO_PATTERN, SELECTS, UNDECIDED, Explanation, Fix, listed
+from isel.tools.explain.fix import UPGRADE_THE_TOOL, as_taken_by, fix_for, upgrade
+from isel.tools.explain.paste.find import PastedFailure
+from isel.tools.explain.paste.hints import ANY_VERSION, target_of_intrinsic
+from isel.tools.explain.probe import Probe
+from isel.tools.explain.rows import nearest
+from isel.tools.explain.situation import Request, Situation, as_read_by, situation_of, versions_text
+from isel.tools.explain.verdict import Change, Verdict, judge
+from isel.tools.explain.versions import Probes
+from isel.tools.fit.compare import NOTHING_SETTLED
+
+_USUAL_CAUSES = (
+    "A target's intrinsic mostly fails because the function that calls it lacks the feature that it needs, "
+    "or because an operand that must be a constant is not one."
+)
+_UNNAMED_CPU = (
+    "No {} is named: give yours with --cpu. If it is one that has the instruction, your LLVM may be too old to know "
+    "it, and then says 'not a recognized processor' above the error."
+)
+
+
+def explain_failure(
+    failure: PastedFailure,
+    request: Request,
+    settled: Mapping[int, bool] = NOTHING_SETTLED,
+    try_on_llvm: Callable[[Change], bool] | None = None,
+) -> Explanation:
+    """`settled` is what LLVM's log says of the request's table. A fix must pass `try_on_llvm`, if given."""
+    answer = Explanation(failure.operation, UNDECIDED, "", location=failure.location, occurrences=failure.occurrences)
+    if obstacle := explain_obstacles.in_the_paste(failure):
+        return answer._replace(reason=obstacle)
+    situation = situation_of(failure, request)
+    node = format_node(failure.tree.dag().root.node) if failure.tree else ""
+    answer = answer._replace(inferred=situation.inferences, node=node, warnings=tuple(_rejection(situation)))
+    if (owner := target_of_intrinsic(failure.operation)) and situation.target not in ("", owner):
+        reason = f"It is an intrinsic of {owner}, and LLVM was compiling for {situation.target}, which cannot have it."
+        summary = f"Compile this code for {owner}, or keep the call out of the {situation.target} build."
+        return answer._replace(verdict=NO_PATTERN, reason=reason, fix=Fix(summary))
+    if request.table is None and situation.target not in ("", bundled_target().name):
+        remarks = (_USUAL_CAUSES,) if owner else ()
+        return answer._replace(reason=explain_obstacles.missing_table(situation, None), remarks=remarks)
+    probes = Probes(failure, situation, request)
+    is_assumed = request.table is None and not situation.target
+    if is_assumed and (obstacle := explain_obstacles.unnamed_target(probes.on_bundled())):
+        return answer._replace(reason=obstacle)
+    probe = probes.on(request.table, settled) if request.table else probes.best()
+    return _on_table(answer, failure, request, probes, probe, try_on_llvm)
+
+
+def _on_table(
+    answer: Explanation,
+    failure: PastedFailure,
+    request: Request,
+    probes: Probes,
+    probe: Probe,
+    try_on_llvm: Callable[[Change], bool] | None,
+) -> Explanation:
+    situation = probes.situation
+    answer = answer._replace(
+        inferred=situation.inferences,
+        table=probe.table.name,
+        llvm=probe.table.llvm,
+        warnings=(*answer.warnings, *_warnings(probe, situation)),
+        remarks=tuple(probe.advisor.remarks(probe.operation, probe.node)),
+        assumed=tuple(_assumptions(failure, request, situation, probe.table.llvm)),
+    )
+    if obstacle := explain_obstacles.in_the_table(probe, situation):
+        return answer._replace(reason=obstacle)
+    (settings, assumed), verdict = _judged(probe, situation, request.states_cpu)
+    judged = _with_verdict(answer, probe, situation, settings, verdict, try_on_llvm)
+    judged = probes.weigh(judged, probe, settings, verdict)
+    if situation.rejected_cpu and _lacks_the_cpu(judged, probe, settings):
+        return _too_old_for(situation.rejected_cpu, judged, probe, probes.arrival)
+    if judged.fix.changes.keys() & {"cpu", "features"} and (obstacle := explain_obstacles.newer_cpu(probe, situation)):
+        return answer._replace(reason=obstacle)
+    if verdict.kind == SELECTS and situation.is_target_presumed:
+        remark = f"Only its name says {situation.target}. If LLVM was compiling for another target, that is the cause."
+        judged = judged._replace(remarks=(remark, *judged.remarks))
+    if not situation.names_cpu and judged.available and "llvm" not in judged.fix.changes:
+        judged = judged._replace(remarks=(*judged.remarks, _UNNAMED_CPU.format(probe.advisor.processor_word)))
+    return judged._replace(assumed=answer.assumed + assumed)
+
+
+def _judged(probe: Probe, situation: Situation, states_cpu: bool) -> tuple[Guess, Verdict]:
+    """LLVM did fail, so a completion of the settings under which the node fails is likelier than the default."""
+    settings, advisor = situation.settings, probe.advisor
+    if situation.rejected_cpu:
+        settings = settings._replace(features="", cpu=settings.cpu if advisor.knows_cpu(settings.cpu) else "")
+    guess = advisor.completed(settings, probe.conditions(probe.rules), states_cpu or situation.has_all_flags)
+    verdict = judge(probe, guess.settings)
+    if verdict.kind == SELECTS and not (situation.has_all_flags or situation.rejected_cpu):
+        for suspect in chain(_also_named(probe, situation), advisor.suspects(settings)):
+            if (other := judge(probe, suspect.settings)).changes:
+                return suspect, other
+    return guess, verdict
+
+
+def _also_named(probe: Probe, situation: Situation) -> Iterator[Guess]:
+    for cpu in filter(probe.advisor.knows_cpu, situation.other_cpus):
+        settings, assumed = probe.advisor.completed(situation.settings._replace(cpu=cpu), (), True)
+        yield Guess(settings, (f"{cpu}, which is named too, as it selects for {situation.settings.cpu}", *assumed))
+
+
+def _with_verdict(
+    answer: Explanation,
+    probe: Probe,
+    situation: Situation,
+    settings: Settings,
+    verdict: Verdict,
+    try_on_llvm: Callable[[Change], bool] | None,
+) -> Explanation:
+    changes = [as_taken_by(situation.versions[-1], probe.advisor, change) for change in verdict.changes]
+    change = next(filter(try_on_llvm, changes), None)
+    remarks = answer.remarks + verdict.remarks
+    if changes and change is None:
+        remarks += ("The change that the table suggests was tried on real LLVM, and did not help.",)
+    fix = fix_for(probe.advisor, settings, change, situation) if change else Fix()
+    is_whole = probe.tree is None or not probe.tree.is_root_cut
+    is_offered = change in changes[:1]
+    return answer._replace(
+        verdict=verdict.kind,
+        reason=verdict.reason,
+        fix=fix._replace(is_tried=bool(change and try_on_llvm)),
+        available=probe.advisor.availability(settings, verdict.works) if verdict.works and is_offered else "",
+        remarks=remarks,
+        nearest=nearest(verdict.comparer, verdict.nearest) if verdict.comparer else (),
+        skeleton=explain_gaps.skeleton(probe) if verdict.kind == NO_PATTERN and verdict.comparer and is_whole else "",
+    )
+
+
+def _rejection(situation: Situation) -> Iterator[str]:
+    if cpu := situation.rejected_cpu:
+        yield f"Your LLVM is too old for {cpu}: it says that it does not recognize it, and compiles for its default."
+
+
+def _lacks_the_cpu(answer: Explanation, probe: Probe, settings: Settings) -> bool:
+    """Whether falling back on the default CPU is what made LLVM fail."""
+    if answer.verdict != SELECTS and not answer.fix.changes.keys() & {"cpu", "features"}:
+        return False
+    return probe.needs_a_cpu(settings)
+
+
+def _too_old_for(cpu: str, answer: Explanation, probe: Probe, arrival: Arrival | None) -> Explanation:
+    cause, *warnings = answer.warnings
+    reason = f"{cause} That default does not have the instruction, and no flag for features or versions helps."
+    fix = Fix(f"Use an LLVM that knows {cpu}; LLVM {answer.llvm} does not yet. {UPGRADE_THE_TOOL}")
+    if probe.advisor.knows_cpu(cpu):
+        since = max(probe.advisor.first_llvm(Settings(cpu=cpu)) or answer.llvm, arrival.llvm if arrival else 0)
+        fix = upgrade(since, f"Use LLVM {since} or newer, which knows {cpu}. {UPGRADE_THE_TOOL}")
+        if answer.fix.changes.keys() & {"cpu", "features"}:
+            reason += f" A newer LLVM is not enough: {answer.reason}"
+            fix = upgrade(answer.llvm, f"Also use LLVM {answer.llvm}. {UPGRADE_THE_TOOL}", answer.fix)
+    return answer._replace(verdict=GATED, reason=reason, fix=fix, nearest=(), warnings=tuple(warnings))
+
+
+def _warnings(probe: Probe, situation: Situation) -> Iterator[str]:
+    table, cpu = probe.table, situation.settings.cpu
+    if table.llvm not in situation.versions:
+        yield (
+            f"The error is from {versions_text(situation.versions)} and the table is LLVM {table.llvm}'s, so the "
+            f"answer is approximate. For an exact one, give --llvm-src DIR --target {table.target}."
+        )
+    if not situation.target:
+        yield f"Nothing names the target. If it is not {table.target}, this answer does not apply."
+    elif explain_obstacles.is_for_another_target(table, situation):
+        yield f"The error seems to be from {situation.target}, and the table is for {table.target}."
+    if probe.tree is not None and probe.tree.is_divergent and not situation.target:
+        yield "The tree has `# D:1` marks, which AMDGPU sets and NVPTX does not."
+    if probe.tree is not None and probe.tree.ends_at_name:
+        yield f"Nothing can be read after {probe.operation}. If that name is cut, this answer does not apply."
+    unknown = [cpu] * (not probe.advisor.knows_cpu(cpu)) + probe.advisor.unknown_features(situation.settings)
+    if unknown:
+        them = "them" if len(unknown) > 1 else "it"
+        yield f"LLVM {table.llvm} does not know {listed(unknown)}, and ignores {them}."
+
+
+def _assumptions(failure: PastedFailure, request: Request, situation: Situation, llvm: int) -> Iterator[str]:
+    if not situation.target:
+        yield f"the target {bundled_target().name}, as none is named"
+    if request.table is None and situation.versions == ANY_VERSION and not situation.rejected_cpu:
+        yield f"LLVM {llvm}, as no version is named"
+    if failure.tree is not None:
+        yield from as_read_by(llvm, failure.tree, situation.versions)[1]

@@ -1,0 +1,112 @@
+"""A match from LLVM's log as a trace like our own, and as evidence of what the C++ returned."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from isel.select import mismatch
+from isel.select.events import Mismatch
+from isel.select.selector import Selector
+from isel.select.vocabulary import Vocabulary
+from isel.table.model import Table
+from isel.table.pattern_text import describe
+from isel.table.rules import Site, check_at, locate
+from isel.table.steps import SWITCHES, Op
+from isel.tools.explain import logdecode
+from isel.tools.explain.logdecode import Match
+from isel.tools.explain.paste.tree import read_tree
+from isel.tools.fit.compare import CODE_CHECKS, Comparer
+from isel.tools.trace import collect as trace
+from isel.tools.trace.collect import NodeTrace, attempt_at, other_cases, value_at
+
+_MOST_NODES = 60  # around a root, for saying what a check found
+
+
+@lru_cache(maxsize=1 << 16)
+def _site(table: Table, offset: int) -> Site:
+    site = locate(table, offset)
+    assert site is not None  # the log has been followed through this offset
+    return site
+
+
+def settled_by(table: Table, match: Match) -> dict[int, bool]:
+    """The outcome of each check, by offset, that the match passed or failed."""
+    settled: dict[int, bool] = {}
+    for move in match.moves:
+        settled |= {check.step.offset: True for check in _site(table, move.offset).checks}
+        settled[move.offset] = move.kind == logdecode.SWITCHED
+    return settled
+
+
+class LogTracer:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._context = Selector(table).context
+        self._vocabulary = Vocabulary(self._context)
+
+    def trace(self, match: Match) -> NodeTrace:
+        table = self._table
+        decoded = NodeTrace(match.root.partition(":")[0], match.root or "(the log is cut before the node)")
+        comparer = self._comparer(match)
+        for kind, offset, target in match.moves:
+            site = _site(table, offset)
+            if kind != logdecode.SWITCHED:
+                outcome = trace.SKIPPED if kind == logdecode.SKIPPED else trace.FAILED
+                decoded.attempts.append(attempt_at(table, site, outcome, self._mismatch(comparer, site)))
+            elif offset:
+                decoded.attempts.append(other_cases(table, site, target))
+        decoded.results = match.results
+        if match.finish is not None:
+            decoded.pattern, decoded.offset = match.finish.pattern, match.finish.offset
+        else:
+            decoded.failure = "no pattern fits" if match.is_lost else "the log ends here"
+        return decoded
+
+    def document(self, match: Match) -> dict[str, Any]:
+        """For `--json`."""
+        decoded = self.trace(match)
+        checks = [
+            {
+                "outcome": attempt.outcome,
+                "offset": attempt.offset,
+                "subject": attempt.subject,
+                "wanted": attempt.wanted,
+                "found": attempt.found,
+                "ruled_out": len(attempt.patterns),
+                "first_ruled_out": str(describe(self._table, attempt.patterns[0])) if attempt.patterns else None,
+            }
+            for attempt in decoded.attempts
+        ]
+        winner = None if decoded.pattern is None else str(describe(self._table, decoded.pattern))
+        return {"block": match.title, "node": match.root, "checks": checks, "winner": winner}
+
+    def _comparer(self, match: Match) -> Comparer | None:
+        lines = {match.root.partition(":")[0]: match.root}
+        pending = [match.root]
+        for line in pending:
+            for id in re.findall(r"\bt\d+\b", line[:2000]):
+                if id in match.nodes and id not in lines and len(lines) < _MOST_NODES:
+                    lines[id] = f"{id}: {match.nodes[id]}"
+                    pending.append(lines[id])
+        tree = read_tree("\n".join(lines.values()))
+        if not tree.text or tree.is_root_cut:
+            return None
+        self._context.start_block(dag := tree.dag())
+        self._vocabulary.adapt(dag)
+        return Comparer(self._context, dag.root.node)
+
+    def _mismatch(self, comparer: Comparer | None, site: Site) -> Mismatch | None:
+        """What the check found. LLVM may have changed the DAG since its dump, so it is given only if it does fail."""
+        step = self._table.llvm_layout.steps[site.position]
+        check = check_at(site, step)
+        if check is not None and check.op in CODE_CHECKS:
+            return Mismatch(None, "", "false")
+        if comparer is None or comparer.root is None or check is None or check.op > Op.CHECK_OR_MASK or check.others:
+            return None
+        cases = [check._replace(wanted=label) for label in step.cases] if step.op in SWITCHES else [check]
+        subject, parent = value_at(comparer.root, check.path), value_at(comparer.root, check.path[:-1])
+        if subject is None or parent is None or any(comparer.outcome(case) is not False for case in cases):
+            return None
+        return mismatch.describe(self._context, step, subject, parent.node if check.path else None, ())

@@ -1,0 +1,180 @@
+"""What the text around a failure says about the compiler: its target, CPU, features and LLVM version."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from isel.support.releases import NEWEST, OLDEST
+from isel.tools.explain.paste.find import PastedFailure
+
+ANY_VERSION = range(2, 100)
+
+# Each back end's name, with the architectures of its triples and the prefixes of its intrinsics.
+_TARGETS = {
+    "NVPTX": ("nvptx", "nvvm"),
+    "X86": ("x86_64|x86-64|i[3-6]86|amd64", "x86"),
+    "AArch64": ("aarch64|arm64", "aarch64"),
+    "ARM": ("arm(?!64)|thumb", "arm"),
+    "RISCV": ("riscv", "riscv"),
+    "AMDGPU": ("amdgcn|r600", "amdgcn|r600"),
+    "PowerPC": ("powerpc|ppc", "ppc"),
+    "WebAssembly": ("wasm", "wasm"),
+    "Mips": ("mips", "mips"),
+    "SystemZ": ("s390x|systemz", "s390"),
+    "Hexagon": ("hexagon", "hexagon"),
+    "LoongArch": ("loongarch", "loongarch"),
+    "BPF": ("bpf", "bpf"),
+    "Sparc": ("sparc", "sparc"),
+    "AVR": ("avr", "avr"),
+    "MSP430": ("msp430", "msp430"),
+    "Xtensa": ("xtensa", "xtensa"),
+    "M68k": ("m68k", "m68k"),
+}
+_ALIASES = {"ppc": "PowerPC", "si": "AMDGPU", "r600": "AMDGPU", "sp": "Sparc", "mipsse": "Mips"}
+_BACK_END = (
+    r"Running pass '(?!Function|CallGraph)([\w/ -]{1,40}?) (?:DAG->DAG|(?:Pattern )?Instruction Selection)"
+    r"|(?<![A-Za-z])([A-Z][A-Za-z0-9]{1,15}?)DAGToDAGISel::|libLLVM(?!Global|Code)(\w{2,15}?)CodeGen\b"
+)
+_TRIPLE = r"""(?:(?<![\w-])--?(?:m?triple|target|march)[= ]"?\s?"?|target triple = ")([\w.-]{3,80})"""
+# A driver's --target may be the host's, but llc and clang -cc1 compile for one target only.
+_CRASHED_TRIPLE = (
+    r"Program arguments: \S{0,400}(?:\bllc\S{0,8}|(?= -cc1 ))"
+    r"(?: [^\n]{0,2000}?)? --?(?:m?triple|march)[= ]([\w.-]{3,80})"
+)
+_ANY_TRIPLE = r"(?<![\w-])\w{3,12}-(?:unknown|pc|apple|none|linux|nvidia|amd|w64)-\w+"
+_AMD_GPU = r"\b(gfx\d{2,4}[a-f]?|amdgcn|[Aa][Mm][Dd][Gg][Pp][Uu]|Radeon|radeonsi)\b"
+_VERSIONS = (
+    r"(?<!Apple )\b(?:LLVM|clang|flang(?:-new)?) version:? (\d{1,2})\.\d",
+    r"\b(?:llc|clang(?:\+\+)?|opt|lli|lld|libLLVM|libclang-cpp|[Ll][Ll][Vv][Mm]|llvm-project)"
+    r"(?:-|@|/|\.so\.|\w{0,30}\.so\.)"
+    r"(\d{1,2})(?:git|svn|jl|rc\d?)?(?![\w]|\.\d+\.\d+\.\d)",
+    r"\b(?:LLVM|[Cc]lang|llvm):? ?(\d{1,2})(?:\.\d|\b(?![-:]))|/lib/(\d{1,2})/libLLVM_h\.jl",
+)
+_CPU = r"""(?<![\w-])(?:--?(?:mcpu|target-cpu)[= ]|-C ?target-cpu=|target-cpu"=)["' ]{0,3}([\w.-]{2,40})"""
+_FEATURES = (
+    r"""(?<![\w-])(?:--?(?:mattr|target-feature)[= ]|-C ?target-feature=|target-features"=)["' ]{0,3}([-+][\w.,+-]+)"""
+)
+_UNKNOWN_CPU = r"'([\w.-]{1,40})' is not a recognized processor"
+
+
+class Hint(NamedTuple):
+    value: str = ""
+    evidence: str = ""  # the words that say so
+
+
+class Hints(NamedTuple):
+    target: Hint = Hint()  # the back end that was running, by its nodes, its passes or the intrinsic
+    loose_target: Hint = Hint()  # by a triple or a GPU anywhere in the text, which may be the host's
+    triple: Hint = Hint()
+    cpu: Hint = Hint()
+    features: Hint = Hint()
+    versions: range = ANY_VERSION
+    version_evidence: str = ""
+    rejected_cpus: tuple[str, ...] = ()  # those that the user's LLVM said it does not know
+
+
+def first_hint(expression: str, texts: Sequence[str]) -> Hint:
+    """The first match in the first text that has one. The value is its first group that took part."""
+    for text in texts:
+        if found := re.search(expression, text):
+            return Hint(next(filter(None, found.groups())), found[0].strip())
+    return Hint()
+
+
+def target_of_triple(triple: str) -> str:
+    return next((name for name, (architectures, _) in _TARGETS.items() if re.match(architectures, triple)), "")
+
+
+def target_of_intrinsic(intrinsic: str) -> str:
+    return next(
+        (name for name, (_, prefixes) in _TARGETS.items() if re.match(rf"llvm\.(?:{prefixes})\.", intrinsic)), ""
+    )
+
+
+def target_named(word: str) -> str:
+    """The usual spelling of a back end's name, as in `PPCISD` or 'RISC-V DAG->DAG'."""
+    folded = re.sub(r"\W", "", word).lower()
+    return _ALIASES.get(folded) or next((name for name in _TARGETS if folded.startswith(name.lower())), word)
+
+
+def hints_for(failure: PastedFailure) -> Hints:
+    """All that does not depend on knowing the target's own spellings."""
+    texts = failure.surroundings
+    target = _target(failure)
+    triples = (Hint(found[1], found[0]) for text in texts for found in re.finditer(_TRIPLE, text))
+    triple = next(
+        (hint for hint in triples if (owner := target_of_triple(hint.value)) and owner == (target.value or owner)),
+        Hint(),
+    )
+    mentioned = (Hint(found[0], found[0]) for text in texts for found in re.finditer(_ANY_TRIPLE, text))
+    loose = next(
+        (hint for hint in mentioned if (owner := target_of_triple(hint.value)) and owner == (target.value or owner)),
+        Hint(),
+    )
+    triple = loose if target.value and not triple.value else triple
+    amd_gpu = first_hint(_AMD_GPU, texts).value
+    rejected = tuple(dict.fromkeys(name for text in texts for name in re.findall(_UNKNOWN_CPU, text)))
+    return Hints(
+        target,
+        Hint("AMDGPU", amd_gpu) if amd_gpu else loose._replace(value=target_of_triple(loose.value)),
+        triple,
+        first_hint(_CPU, texts),
+        _features(texts),
+        *_versions(failure),
+        rejected,
+    )
+
+
+def _target(failure: PastedFailure) -> Hint:
+    """The back end that was running. An intrinsic's name says only which one should have been."""
+    hint = first_hint(r"\b([A-Z][A-Za-z0-9]{1,15}?)ISD::\w+", [failure.tree.text if failure.tree else ""])
+    hint = hint if hint.value else first_hint(_BACK_END, failure.surroundings[:-1])
+    if hint.value:
+        return hint._replace(value=target_named(hint.value))
+    crashed = first_hint(_CRASHED_TRIPLE, failure.surroundings[:1])
+    if compiled_for := target_of_triple(crashed.value):
+        return Hint(compiled_for, crashed.value)
+    owner = target_of_intrinsic(failure.operation)
+    return Hint(owner, failure.operation) if owner else Hint()
+
+
+def _features(texts: Sequence[str]) -> Hint:
+    """Those of one command line, which may give them one flag at a time."""
+    for text in texts:
+        if found := re.search(_FEATURES, text):
+            line = text[found.start() : found.start() + 20_000].partition("\n")[0]
+            return Hint(",".join(flags.strip(",") for flags in re.findall(_FEATURES, line)), found[0])
+    return Hint()
+
+
+def _versions(failure: PastedFailure) -> tuple[range, str]:
+    """The syntax sets bounds. A number in the text counts only within them, since it may be another tool's."""
+    first, last, evidence = ANY_VERSION[0], ANY_VERSION[-1], ""
+    for low, high, clue in _syntax_clues(failure):
+        if low <= last and high >= first and (low > first or high < last):
+            first, last, evidence = max(first, low), min(last, high), evidence or clue
+    for expression in _VERSIONS:
+        for found in (found for text in failure.surroundings for found in re.finditer(expression, text)):
+            if max(first, 3) <= (number := int(next(filter(None, found.groups())))) <= min(last, NEWEST + 10):
+                return range(number, number + 1), found[0]
+    return range(first, last + 1), evidence
+
+
+def _syntax_clues(failure: PastedFailure) -> list[tuple[int, int, str]]:
+    oldest, newest = ANY_VERSION[0], ANY_VERSION[-1]
+    clues = []
+    if (tree := failure.tree) is not None and tree.text:
+        if tree.has_old_memory_syntax or "%vreg" in tree.text:
+            clues.append((oldest, 6, "the syntax of the tree"))
+        span = tree.dag().llvm_versions
+        low, high = span[0] if span[0] > OLDEST else oldest, span[-1] if span[-1] < NEWEST else newest
+        clues.append((low, high, "the syntax of the tree"))
+        if re.search(r"(?m)^\w+: \w+ = (?:(?:Target)?Constant<|Register |undef$)", tree.text):
+            clues.append((oldest, 20, "the syntax of the tree"))
+    if "bug report to https://github.com/llvm/" in failure.surroundings[0]:
+        clues.append((13, newest, "the address for bug reports"))
+    elif "bug report to https://bugs.llvm.org" in failure.surroundings[0]:
+        clues.append((11, 14, "the address for bug reports"))
+    return clues

@@ -1,0 +1,183 @@
+"""The target, settings and LLVM version under which a failure is examined: the user's flags, then the paste's hints."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from isel.dag.dump.printer import format_node
+from isel.dag.nodes import UNKNOWN, Node
+from isel.select.hooks import Hooks
+from isel.select.settings import Settings
+from isel.support.valuetypes import shape
+from isel.table.model import Table
+from isel.targets.advice import bundled_target
+from isel.tools.explain.paste.find import PastedFailure
+from isel.tools.explain.paste.hints import (
+    ANY_VERSION,
+    Hint,
+    Hints,
+    first_hint,
+    hints_for,
+    target_named,
+    target_of_triple,
+)
+from isel.tools.explain.paste.tree import PastedTree
+
+_NAMELESS, _NAMELESS_ATOMIC = "<<Unknown DAG Node>>", "AtomicLoadFSub"
+_LLC_COMMAND = r"\b(llc)(?:-\d+|\.exe)? [^\n]{0,400}?\.(?:ll|bc)\b"
+_VALUE_FIRST_SINCE = 18  # an atomic store had its address before its value until this LLVM
+
+
+class Request(NamedTuple):
+    """What the user said."""
+
+    settings: Settings = Settings()
+    table: Table | None = None
+    hooks: Hooks | None = None  # the user's own
+    llvm: int | None = None  # the user's version
+    states_cpu: bool = False  # even if as empty, which then means the default
+    states_features: bool = False
+
+
+class Situation(NamedTuple):
+    target: str  # empty if nothing says
+    settings: Settings
+    versions: range  # of the LLVM that failed
+    inferred: tuple[str, ...] = ()  # each with its evidence, but for the version
+    version_evidence: str = ""
+    has_all_flags: bool = False  # so that no CPU, or no features, means the default rather than that they are not known
+    rejected_cpu: str = ""  # the CPU that was asked for, if that LLVM said it does not know it
+    is_target_presumed: bool = False  # from nothing but the name of the intrinsic
+    other_cpus: tuple[str, ...] = ()  # a build for several GPUs names them all, and fails for one
+    names_cpu: bool = True  # or is known to leave it at the default
+    cpu_flag: str = ""  # by which the pasted clang command takes its CPU, if not the usual one
+
+    @property
+    def inferences(self) -> tuple[str, ...]:
+        version = f"{versions_text(self.versions)}, from {_quoted(self.version_evidence)}"
+        return (*self.inferred, version) if self.version_evidence else self.inferred
+
+
+def versions_text(versions: range) -> str:
+    first, last = versions[0], versions[-1]
+    if first == last:
+        return f"LLVM {first}"
+    if last == ANY_VERSION[-1]:
+        return f"LLVM {first} or newer"
+    return f"LLVM {last} or older" if first == ANY_VERSION[0] else f"LLVM {first} to {last}"
+
+
+def situation_of(failure: PastedFailure, request: Request) -> Situation:
+    hints, settings = hints_for(failure), request.settings
+    target = (
+        Hint(target_of_triple(settings.triple))
+        if target_of_triple(settings.triple)
+        else _target(failure, hints, request.table is not None)
+    )
+    name = target.value or (target_named(request.table.target) if request.table else "")
+    is_bundled = name in ("", bundled_target().name)
+    shows_llc = bool(first_hint(_LLC_COMMAND, failure.surroundings[:2]).value)
+    if is_bundled:
+        hints = _with_bundled_spellings(failure, hints, shows_llc)
+    rejected = hints.cpu.value if hints.cpu.value in hints.rejected_cpus else ""
+    inferred = [("the target", target)]
+    if not settings.triple and target_of_triple(hints.triple.value) == name:
+        settings = settings._replace(triple=hints.triple.value)
+    if not request.states_cpu:
+        settings = settings._replace(cpu=hints.cpu.value)
+        inferred.append(("", hints.cpu))
+    if not request.states_features:
+        settings = settings._replace(features=hints.features.value)
+        inferred.append(("", hints.features))
+    versions = range(request.llvm, request.llvm + 1) if request.llvm else hints.versions
+    has_all_flags = (request.states_cpu and request.states_features) or shows_llc
+    lines = (f"{label} {value}, from {_quoted(evidence)}".lstrip() for label, (value, evidence) in inferred if evidence)
+    return Situation(
+        name,
+        settings,
+        versions,
+        tuple(lines),
+        version_evidence="" if request.llvm else hints.version_evidence,
+        has_all_flags=has_all_flags,
+        rejected_cpu=rejected if rejected == settings.cpu else "",
+        is_target_presumed=target.evidence == failure.operation and not (settings.triple or settings.cpu),
+        other_cpus=_other_cpus(failure, settings.cpu) if is_bundled and not request.states_cpu else (),
+        names_cpu=bool(settings.cpu) or request.states_cpu or has_all_flags,
+        cpu_flag="-march" if first_hint(bundled_target().march_clue, failure.surroundings).value else "",
+    )
+
+
+def _other_cpus(failure: PastedFailure, cpu: str) -> tuple[str, ...]:
+    bundled = bundled_target()
+    named = (bundled.cpu_for(name) for text in failure.surroundings for name in re.findall(bundled.cpu_clues[0], text))
+    return tuple(name for name in dict.fromkeys(named) if name != cpu)
+
+
+def _quoted(evidence: str) -> str:
+    return evidence if evidence.startswith("the ") else f"`{' '.join(evidence.split())[:60]}`"
+
+
+def _target(failure: PastedFailure, hints: Hints, has_table: bool) -> Hint:
+    """A host's triple often stands near a GPU's failure. With a table given, only sure signs count."""
+    bundled = bundled_target()
+    in_tree = first_hint(bundled.tree_clue, [failure.tree.text] if failure.tree else [])
+    in_text = first_hint(bundled.text_clue, failure.surroundings)
+    sure = hints.target, in_tree._replace(value=in_tree.value and bundled.name)
+    likely = Hint(target_of_triple(hints.triple.value), hints.triple.evidence)
+    weak = in_text._replace(value=in_text.value and bundled.name), hints.loose_target
+    return next((clue for clue in (sure if has_table else (*sure, likely, *weak)) if clue.value), Hint())
+
+
+def _with_bundled_spellings(failure: PastedFailure, hints: Hints, shows_llc: bool) -> Hints:
+    """Only the bundled target's own CPUs and features count: any other is the host's. llc goes only by its flags."""
+    texts, bundled = failure.surroundings, bundled_target()
+    rejections = [f"'{name}' is not a recognized processor" for name in hints.rejected_cpus]
+    searches = ((rejections, bundled.cpu_clues), (texts, bundled.cpu_clues[:1] if shows_llc else bundled.cpu_clues))
+    cpus = (first_hint(clue, among) for among, clues in searches for clue in clues)
+    cpu = next((hint._replace(value=bundled.cpu_for(hint.value)) for hint in cpus if hint.value), Hint())
+    if cpu.value in hints.rejected_cpus:
+        cpu = cpu._replace(evidence=rejections[hints.rejected_cpus.index(cpu.value)])
+    features = (first_hint(clue, [text]) for text in texts for clue in bundled.feature_clues)
+    feature = next((hint._replace(value=bundled.feature_for(hint.value)) for hint in features if hint.value), Hint())
+    if flags := re.findall(bundled.feature_clues[0], hints.features.value):  # all that one command line gives
+        feature = Hint(",".join(map(bundled.feature_for, flags)), feature.evidence)
+    return hints._replace(cpu=cpu, features=feature)
+
+
+def as_read_by(llvm: int, tree: PastedTree, versions: range) -> tuple[PastedTree, list[str]]:
+    """The tree as LLVM `llvm` would print it, and what had to be assumed or changed for that."""
+    root = tree.dag().root.node
+    assumed = []
+    if tree.has_old_memory_syntax and root.name.startswith("Atomic"):
+        assumed.append("the ordering seq_cst, as so old an LLVM prints none")
+    if root.name == _NAMELESS and root.memory and root.memory.is_store and shape(root.type).is_float:
+        assumed.append(f"the node is {_NAMELESS_ATOMIC}, or a float minimum or maximum: LLVM 18 and older name none")
+        return tree._replace(
+            operation=_NAMELESS_ATOMIC, text=tree.text.replace(_NAMELESS, _NAMELESS_ATOMIC, 1)
+        ), assumed
+    if root.name != "AtomicStore" or len(root.operands) != 3:
+        return tree, assumed
+    is_value_first = _is_value_first(root, versions)
+    order = "value, then its address" if llvm >= _VALUE_FIRST_SINCE else "address, then its value"
+    if is_value_first is None:
+        assumed.append(f"the atomic store lists its {order}, as in LLVM {llvm}; the order changed in LLVM 18")
+    elif is_value_first != (llvm >= _VALUE_FIRST_SINCE):
+        root.operands = root.operands[0], root.operands[2], root.operands[1]
+        tree = tree._replace(text="\n".join([format_node(root), *tree.text.split("\n")[1:]]))
+        assumed.append(f"the atomic store's operands were swapped: LLVM {llvm} lists its {order}")
+    return tree, assumed
+
+
+def _is_value_first(store: Node, versions: range) -> bool | None:
+    """The types say more surely than a guess of the version: an address is i32 or i64, and a value fills the access."""
+    types = [operand.type for operand in store.operands[1:]]
+    may_be_address = [type in ("i32", "i64", UNKNOWN) for type in types]
+    may_be_value = [type == UNKNOWN or store.memory is None or shape(type).bits == store.memory.bits for type in types]
+    if may_be_address[0] != may_be_address[1]:
+        return may_be_address[1]
+    if may_be_value[0] != may_be_value[1] and UNKNOWN not in types:
+        return may_be_value[0]
+    if versions[-1] < _VALUE_FIRST_SINCE or versions[0] >= _VALUE_FIRST_SINCE:
+        return versions[0] >= _VALUE_FIRST_SINCE
+    return None

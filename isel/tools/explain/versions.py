@@ -1,0 +1,202 @@
+"""The bundled tables as stand-ins for the user's LLVM: which one to ask, and when another LLVM is part of the fix."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple
+
+from isel.formats.load import load_table
+from isel.select.hooks import Hooks
+from isel.select.settings import Settings
+from isel.table.model import Table
+from isel.targets.advice import Arrival, bundled_target
+from isel.targets.registry import hooks_for
+from isel.tools.explain.explanation import NO_PATTERN, SELECTS, UNDECIDED, Explanation, Fix
+from isel.tools.explain.fix import UPGRADE_THE_TOOL, fix_for, upgrade, upgrade_first
+from isel.tools.explain.paste.find import PastedFailure
+from isel.tools.explain.probe import Probe
+from isel.tools.explain.situation import Request, Situation, as_read_by
+from isel.tools.explain.verdict import Change, Verdict, judge
+from isel.tools.fit.compare import NOTHING_SETTLED
+
+_OLD, _NEW = bundled_target().tables
+_SELECTS_IT = "selects it"
+
+
+class _Outcome(NamedTuple):
+    is_possible: bool  # under some settings
+    words: str
+    change: Change | None = None
+
+
+@cache
+def bundled_table(llvm: int) -> Table:
+    return load_table(bundled_target().tables[llvm])
+
+
+def is_bundled(table: Table) -> bool:
+    return table.name in bundled_target().tables.values()
+
+
+class Probes:
+    """One failure, ready to be tried on any table. `situation` gains what the failure itself says of the version."""
+
+    def __init__(self, failure: PastedFailure, situation: Situation, request: Request) -> None:
+        self._failure = failure
+        self._own_hooks = request.hooks
+        self._bundled: dict[int, Probe] = {}
+        arrival = _awaited(failure, situation, request.table)
+        is_certain = arrival is not None and (arrival.is_complete or situation.versions[-1] < arrival.llvm)
+        self.arrival = arrival if is_certain else None
+        self._possible_arrival = None if is_certain else arrival
+        if arrival is not None and is_certain and arrival.llvm in situation.versions[1:]:
+            older = range(situation.versions[0], arrival.llvm)
+            situation = situation._replace(versions=older, version_evidence="the failure, which no later LLVM has")
+        self.situation = situation
+
+    def on(self, table: Table, settled: Mapping[int, bool] = NOTHING_SETTLED) -> Probe:
+        tree = self._failure.tree and as_read_by(table.llvm, self._failure.tree, self.situation.versions)[0]
+        hooks = Hooks(*filter(None, (hooks_for(table), self._own_hooks)))
+        return Probe(
+            table, hooks, tree.operation if tree else self._failure.operation, tree, settled, self._failure.surroundings
+        )
+
+    def on_bundled(self, llvm: int = _NEW) -> Probe:
+        if llvm not in self._bundled:
+            self._bundled[llvm] = self.on(bundled_table(llvm))
+        return self._bundled[llvm]
+
+    def best(self) -> Probe:
+        """The bundled version nearest to the user's, unless only the other can speak of the failure."""
+        versions, settings = self.situation.versions, self.situation.settings
+        is_old = versions[-1] - _OLD <= _NEW - versions[-1]
+        order = (_OLD, _NEW) if is_old else (_NEW, _OLD)
+        able = (probe for probe in map(self.on_bundled, order) if probe.can_speak_of(settings))
+        best = next(able, None) or self.on_bundled(order[0])
+        if not best.table.llvm == _OLD < versions[-1] or judge(best, settings).kind != SELECTS:
+            return best
+        newer = self.on_bundled()  # an LLVM between the two may have gained a condition that only this one has
+        return newer if newer.can_speak_of(settings) and judge(newer, settings).changes else best
+
+    def weigh(self, answer: Explanation, probe: Probe, settings: Settings, verdict: Verdict) -> Explanation:
+        """The answer with what each bundled version does, and with another LLVM as the fix where that is one."""
+        versions, llvm = self.situation.versions, probe.table.llvm
+        arrival = self.arrival
+        if arrival is not None and verdict.kind == SELECTS and llvm < arrival.llvm:
+            arrival = None  # a table that is older still has it: for this GPU, or as a fork's addition
+        if verdict.kind == SELECTS and arrival is None:
+            answer = self._although_it_selects(answer, probe, settings)
+        if probe.table.target != bundled_target().name:
+            return answer
+        old, new = (
+            _outcome(probe, settings, verdict)
+            if is_bundled(probe.table) and version == llvm
+            else _outcome(self.on_bundled(version), settings)
+            for version in (_OLD, _NEW)
+        )
+        if arrival is not None and arrival.is_rewritten and new.words != _SELECTS_IT:
+            new = _Outcome(True, "rewrites it before selection")
+        answer = answer._replace(versions=((_OLD, old.words), (_NEW, new.words)))
+        if arrival is not None:
+            return self._before(arrival, answer, settings, new)
+        if self._possible_arrival is not None:
+            remark = f"If your LLVM is older than {self._possible_arrival.llvm}, that is likely to be the cause."
+            answer = answer._replace(remarks=(remark, *answer.remarks))
+        if versions[0] >= _NEW or verdict.kind == SELECTS:
+            return answer
+        if not answer.fix.changes and new.is_possible:
+            return answer._replace(fix=self._move_to(_NEW, answer, settings, new.change))
+        if versions[-1] < llvm == _NEW and answer.fix.changes and not old.is_possible and probe.tree is not None:
+            summary = f"Also move to LLVM {_NEW}, unless yours can select it: LLVM {_OLD} cannot, with any flags."
+            return answer._replace(fix=upgrade(_NEW, summary, answer.fix))
+        if verdict.changes and (needed := probe.advisor.first_llvm(verdict.changes[0].settings)) > versions[-1]:
+            return answer._replace(fix=upgrade(needed, f"That takes LLVM {needed} or newer.", answer.fix))
+        if verdict.kind == NO_PATTERN and not answer.remarks and verdict.comparer is not None:
+            return answer._replace(remarks=("A newer LLVM may rewrite such a node before selection, so try one.",))
+        return answer
+
+    def _although_it_selects(self, answer: Explanation, probe: Probe, settings: Settings) -> Explanation:
+        situation, llvm = self.situation, probe.table.llvm
+        may_be_lost = situation.settings.cpu and probe.advisor.least_cpu and not situation.has_all_flags
+        if may_be_lost and probe.needs_a_cpu(settings):
+            return self._on_a_lost_cpu(answer, probe, settings.cpu)
+        differs, newer = "So your LLVM or its flags differ.", " or newer" * (llvm < _NEW)
+        if situation.versions[-1] < llvm:
+            differs, fix = "Your LLVM is older, or its flags differ.", upgrade(llvm, f"Use LLVM {llvm}{newer}.")
+        elif situation.versions[0] < llvm:
+            fix = upgrade(llvm, f"If yours is older, use LLVM {llvm}{newer}.")
+        else:
+            fix = Fix("Check which flags reach LLVM.")
+        return answer._replace(reason=f"{answer.reason} {differs}", fix=fix)
+
+    def _on_a_lost_cpu(self, answer: Explanation, probe: Probe, cpu: str) -> Explanation:
+        """It selects for the CPU that is named, and not for the one that LLVM falls back on."""
+        since = probe.advisor.first_llvm(Settings(cpu=cpu))
+        reason = f"{answer.reason} It does not for the oldest GPUs, so"
+        if self.situation.versions[0] >= since or not self.on_bundled(_OLD).knows_operation:
+            fix = Fix(f"Check that {cpu} is what reaches LLVM, and if it is, try a newer LLVM.")
+            return answer._replace(reason=f"{reason} your LLVM or its flags differ.", fix=fix)
+        reason += f" {cpu} may not reach LLVM, or yours may be older than {since}, not know it, and use one of those."
+        summary = f"Check that {cpu} reaches LLVM, and use LLVM {since} or newer. {UPGRADE_THE_TOOL}"
+        return answer._replace(reason=reason, fix=upgrade(since, summary))
+
+    def _before(self, arrival: Arrival, answer: Explanation, settings: Settings, newest: _Outcome) -> Explanation:
+        """The answer for an LLVM that is older than the first to compile the operation."""
+        since, is_table_older = arrival.llvm, answer.llvm < arrival.llvm
+        if is_table_older and answer.fix.changes:
+            remark = f"LLVM {since} and newer compile it" + (" for any GPU." if arrival.is_rewritten else " too.")
+            return answer._replace(remarks=(remark, *answer.remarks))
+        reason = answer.reason
+        if not arrival.is_rewritten:
+            cause = f"LLVM {since - 1} and older cannot select it, on any GPU."
+        else:
+            cause = "" if is_table_older else f"Your LLVM is older than {since}, which compiles it for any GPU."
+        if answer.verdict == UNDECIDED:
+            answer, reason = answer._replace(verdict=NO_PATTERN, nearest=()), ""
+        elif not is_table_older:
+            reason = _said_of(answer.llvm, reason)
+        return answer._replace(
+            reason=f"{cause} {reason}".strip() or f"LLVM {since - 1} and older have no pattern for it.",
+            fix=self._move_to(since, answer, settings, newest.change),
+            available="" if arrival.is_rewritten else answer.available,
+        )
+
+    def _move_to(self, llvm: int, answer: Explanation, settings: Settings, change: Change | None) -> Fix:
+        """`change` is what the newest LLVM needs. The fix's own CPU and features are always ones for its table."""
+        fix = fix_for(self.on_bundled().advisor, settings, change, self.situation) if change else Fix()
+        fix = fix if answer.llvm >= llvm else fix._replace(changes={})
+        return upgrade_first(llvm, f"Move to LLVM {llvm}" + " or newer" * (llvm < _NEW), fix)
+
+
+def _awaited(failure: PastedFailure, situation: Situation, given: Table | None) -> Arrival | None:
+    """The LLVM that first compiles the failing node, if the user's may be older."""
+    bundled, versions = bundled_target(), situation.versions
+    if given is not None and not is_bundled(given):
+        versions = range(given.llvm, given.llvm + 1) if given.target == bundled.name else range(0)
+    if failure.tree is None or not versions or situation.target not in ("", bundled.name):
+        return None
+    arrival = bundled.arrival_of(as_read_by(_NEW, failure.tree, versions)[0].dag().root.node)
+    return arrival if arrival and versions[0] < arrival.llvm else None
+
+
+def _said_of(llvm: int, sentence: str) -> str:
+    if sentence.startswith("LLVM "):
+        return f"LLVM {llvm}{sentence.removeprefix('LLVM')}"
+    return f"In LLVM {llvm}, " + re.sub(r"^[A-Z][a-z]+\b", lambda word: word[0].lower(), sentence)
+
+
+def _outcome(probe: Probe, settings: Settings, verdict: Verdict | None = None) -> _Outcome:
+    advisor = probe.advisor
+    if not probe.knows_operation:
+        return _Outcome(False, "does not know this operation")
+    if not advisor.knows_cpu(settings.cpu):
+        on_its_own = _outcome(probe, settings._replace(cpu="", features=""))
+        return _Outcome(on_its_own.is_possible and probe.table.llvm == _OLD, f"does not know {settings.cpu}")
+    verdict = verdict or judge(probe, settings)
+    for change in verdict.changes[:1]:
+        condition = f"with the flag {change.flag}" if change.flag else advisor.difference(settings, change.settings)
+        return _Outcome(True, f"{_SELECTS_IT} {condition}", change)
+    words = {SELECTS: _SELECTS_IT, UNDECIDED: "may select it"}.get(verdict.kind, "does not select this node")
+    return _Outcome(verdict.kind == SELECTS, words)

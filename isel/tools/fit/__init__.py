@@ -1,0 +1,1 @@
+"""Whether a rule fits a node, and under which conditions."""

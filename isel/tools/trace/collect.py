@@ -1,0 +1,222 @@
+"""What happened to each node, gathered from the selector's events. The table must be in LLVM's layout."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from typing import Final, NamedTuple
+
+from isel.cxx.values import Unknown
+from isel.dag.dump.printer import format_node
+from isel.dag.nodes import Node, Value
+from isel.dag.opcodes import name_for
+from isel.select import events
+from isel.select.context import Context
+from isel.select.selector import Selector
+from isel.session.session import Session
+from isel.table.model import Table
+from isel.table.pattern_text import conjuncts, intrinsic_name, operand_name
+from isel.table.rules import Check, Path, Rule, Site, check_at, intrinsic_operand, locate, patterns_between
+from isel.table.shapes import shape_of
+from isel.table.steps import SWITCHES, Op, Step
+
+SKIPPED: Final = "skipped"  # an alternative's first check is false
+FAILED: Final = "failed"
+OTHER_CASES: Final = "other cases"  # a switch went another way
+UNKNOWN: Final = "unknown"
+
+_PLAIN_WANTS = {
+    Op.CHECK_SAME: "the same value as an earlier operand",
+    Op.CHECK_ALL_ONES: "a vector of all ones",
+    Op.CHECK_ALL_ZEROS: "a vector of all zeros",
+    Op.CHECK_FOLDABLE: "a node that can be folded into its user",
+    Op.MERGE_CHAINS: "chains that can be merged",
+}
+
+
+class Attempt(NamedTuple):
+    """A check that ruled some patterns out, or that could not be decided."""
+
+    outcome: str
+    offset: int
+    op: Op
+    patterns: tuple[int, ...]  # best first
+    subject: str  # "operand 1 (t4)"; empty for a check that is not about a value
+    wanted: str
+    found: str  # empty where it is not known, as in a decoded log
+    others: str = ""  # "operations" or "intrinsics", if the patterns are for another one altogether
+
+
+class NodeTrace:
+    """It ends in one of three ways: a `pattern` won, a `hook` took the node, or there is a `failure`."""
+
+    __slots__ = ("attempts", "bindings", "failure", "hook", "id", "line", "offset", "pattern", "results")
+
+    def __init__(self, id: str, line: str) -> None:
+        self.id = id
+        self.line = line  # the node before selection
+        self.attempts: list[Attempt] = []
+        self.pattern: int | None = None
+        self.offset: int | None = None  # of the item that finished the match
+        self.bindings: list[tuple[str, str]] = []
+        self.hook = ""
+        self.results: list[str] = []  # the machine nodes, as a dump prints them
+        self.failure = ""
+
+    @property
+    def type(self) -> str:
+        """That of the node's first result."""
+        return self.line.partition(" = ")[0].rpartition(" ")[2].partition(",")[0]
+
+
+class Tracer:
+    """A listener. `nodes` holds the traces of the latest block, for all nodes or those with one of `ids`."""
+
+    def __init__(self, table: Table, ids: Container[str] | None = None) -> None:
+        self.table = table.llvm_layout
+        self.nodes: list[NodeTrace] = []
+        self.context: Context | None = None  # the selector's, to say why a condition is false
+        self._ids = ids
+        self._current: NodeTrace | None = None
+        self._sites: dict[int, Site | None] = {}
+
+    def __call__(self, event: events.Event) -> None:
+        if isinstance(event, events.BlockStarted):
+            self.nodes = []
+        elif isinstance(event, events.NodeStarted):
+            node = event.node
+            is_wanted = self._ids is None or node.id in self._ids
+            self._current = NodeTrace(node.id or node.label, format_node(node)) if is_wanted else None
+        elif self._current is not None:
+            self._note(self._current, event)
+
+    def _note(self, trace: NodeTrace, event: events.Event) -> None:
+        if isinstance(event, (events.Skipped, events.Failed)):
+            if event.mismatch is not None and (site := self._site(event.position)):
+                outcome = SKIPPED if isinstance(event, events.Skipped) else FAILED
+                trace.attempts.append(
+                    self._with_values(attempt_at(self.table, site, outcome, event.mismatch), event.step)
+                )
+        elif isinstance(event, events.Assumed):
+            if site := self._site(event.position):
+                mismatch = events.Mismatch(event.subject, "", event.unknown.reason)
+                trace.attempts.append(attempt_at(self.table, site, UNKNOWN, mismatch))
+        elif isinstance(event, events.Switched):
+            if event.step.offset and (site := self._site(event.step.offset)):
+                trace.attempts.append(other_cases(self.table, site, event.position))
+        elif isinstance(event, events.Emitted):
+            trace.results.append(format_node(event.node))
+        elif isinstance(event, events.Matched):
+            trace.pattern, trace.offset = event.step.pattern, event.step.offset
+            if site := self._site(event.position):
+                trace.bindings = _bindings(self.table, site, event.step, event.node)
+        elif isinstance(event, events.Selected):
+            trace.hook = event.origin.hook
+            trace.results = list(dict.fromkeys([*trace.results, format_node(event.result)]))
+            self._finish(trace)
+        elif isinstance(event, events.NotSelected):
+            trace.failure, trace.hook = event.failure.reason or "no pattern fits", event.failure.hook
+            self._finish(trace)
+
+    def _with_values(self, attempt: Attempt, step: Step) -> Attempt:
+        """Of a false condition, keep the parts that are false, and say what their queries gave."""
+        if attempt.op is not Op.CHECK_PATTERN_PREDICATE or self.context is None:
+            return attempt
+        cxx, parts = self.context.cxx, conjuncts(self.table.conditions[step.value])
+        false = " && ".join([part for part in parts if cxx.pattern_predicate(part) is False] or parts)
+        values = {name: value for name, value in cxx.reads(false).items() if not isinstance(value, Unknown)}
+        found = ", ".join(
+            f"{name} = {str(value).lower() if isinstance(value, bool) else value}" for name, value in values.items()
+        )
+        return attempt._replace(wanted=false.replace("Subtarget->", ""), found=found or attempt.found)
+
+    def _finish(self, trace: NodeTrace) -> None:
+        self.nodes.append(trace)
+        self._current = None
+
+    def _site(self, offset: int) -> Site | None:
+        if offset not in self._sites:
+            self._sites[offset] = locate(self.table, offset)
+        return self._sites[offset]
+
+
+def tracing(session: Session, ids: Container[str] | None = None) -> tuple[Selector, Tracer]:
+    """A selector on LLVM's layout, and the listener to give it."""
+    tracer = Tracer(session.table, ids)
+    selector = session.selector(tracer.table)
+    tracer.context = selector.context
+    return selector, tracer
+
+
+def attempt_at(table: Table, site: Site, outcome: str, mismatch: events.Mismatch | None = None) -> Attempt:
+    """The failure of the item at `site`. Without a mismatch, what it wanted is read from the table."""
+    step = table.llvm_layout.steps[site.position]
+    check = check_at(site, step) or Check(step.op, (*site.path, step.child), "", (), step)
+    subject = "" if check.op in (Op.CHECK_PATTERN_PREDICATE, Op.MERGE_CHAINS) else operand_name(check.path)
+    if mismatch and mismatch.subject is not None and check.path and mismatch.subject.node.operands:
+        subject += f" ({mismatch.subject.label})"
+    is_number = _is_intrinsic_number(site, check)
+    others = "intrinsics" if is_number else "operations" if check.op is Op.CHECK_OPCODE and not check.path else ""
+    # Fragments with equal code share a number, and only the table's note at this offset has the right name.
+    is_code = check.op in (Op.CHECK_PATTERN_PREDICATE, Op.CHECK_NODE_PREDICATE, Op.CHECK_OPERAND_PREDICATE)
+    wanted = mismatch.wanted if mismatch and mismatch.wanted and not is_code else wanted_by(table, check)
+    if is_number:
+        wanted = intrinsic_name(table, int(check.wanted))
+    patterns = tuple(patterns_between(table, site.position, site.end))
+    return Attempt(
+        outcome, step.offset, check.op, patterns, subject, wanted, mismatch.found if mismatch else "", others
+    )
+
+
+def other_cases(table: Table, site: Site, chosen: int) -> Attempt:
+    """The patterns that the switch at `site` rules out by going to the offset `chosen`."""
+    step = table.llvm_layout.steps[site.position]
+    end = step.ends[step.targets.index(chosen)]
+    patterns = (*patterns_between(table, site.position, chosen), *patterns_between(table, end, site.end))
+    labels = {target: name_for(str(label)) for label, target in step.cases.items()}
+    found = labels.pop(chosen, "")
+    return Attempt(
+        OTHER_CASES, step.offset, step.op, patterns, operand_name(site.path), " or ".join(labels.values()), found
+    )
+
+
+def wanted_by(table: Table, check: Check) -> str:
+    """What a check asks for, in a few words."""
+    op, wanted = check.op, check.wanted
+    if check.step.op in SWITCHES and not wanted:
+        return " or ".join(name_for(str(label)) for label in check.step.cases)
+    if op is Op.CHECK_PATTERN_PREDICATE:
+        return " && ".join(conjuncts(table.conditions[int(wanted)])).replace("Subtarget->", "") or "true"
+    if op in (Op.CHECK_NODE_PREDICATE, Op.CHECK_OPERAND_PREDICATE):
+        predicates = table.node_predicates if op is Op.CHECK_NODE_PREDICATE else table.operand_predicates
+        name = table.notes.get(check.step.offset, "").removeprefix("Predicate_") or predicates[int(wanted)].name
+        return f"predicate {name}"
+    if op is Op.CHECK_COMPLEX:
+        return f"a match of {table.complex_patterns[int(wanted)].function}"
+    if op in (Op.CHECK_AND_MASK, Op.CHECK_OR_MASK):
+        return f"{'and' if op is Op.CHECK_AND_MASK else 'or'} with {int(wanted):#x}"
+    return _PLAIN_WANTS.get(op) or name_for(str(wanted)) or "an operand"
+
+
+def value_at(node: Node, path: Path) -> Value | None:
+    value: Value = node
+    for number in path:
+        if number >= len(value.node.operands):
+            return None
+        value = value.node.operands[number]
+    return value
+
+
+def _is_intrinsic_number(site: Site, check: Check) -> bool:
+    if check.op is not Op.CHECK_INTEGER or not check.path:
+        return False
+    opcodes = (c.wanted for c in site.checks if c.op is Op.CHECK_OPCODE and c.path == check.path[:-1])
+    return intrinsic_operand(str(next(opcodes, ""))) == check.path[-1]
+
+
+def _bindings(table: Table, site: Site, finish: Step, node: Node) -> list[tuple[str, str]]:
+    rule = Rule(finish.offset, finish.pattern, site.checks, site.slots, site.marks, site.actions)
+    found: dict[str, str] = {}
+    for shape in shape_of(table, rule).walk():
+        if shape.tree and shape.tree.binding and (value := value_at(node, shape.path)) is not None:
+            found.setdefault(shape.tree.binding, value.label)
+    return list(found.items())

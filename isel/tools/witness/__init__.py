@@ -1,0 +1,1 @@
+"""Small DAGs that show what a rule does."""
