@@ -1,14 +1,13 @@
 """Compare NVPTX's hand-written selection with real LLVM on random programs, over several subtargets.
 
-    python -m tests.parity.hand_written ORACLE_PYTHON ORACLE_SCRIPT [--table TABLE] [--rounds N]
+    python -m tests.parity.hand_written PYTHON [--table TABLE] [--rounds N]
 
-ORACLE_PYTHON has the llvmlite of the table's LLVM (10 or 14), and ORACLE_SCRIPT is oracle.py. A function may differ
-only where isel warns that the dump and the IR do not settle a load.
+PYTHON has the llvmlite of the table's LLVM (10 or 14). A function may differ only where isel warns that the dump and
+the IR do not settle a load.
 """
 
 import argparse
 import re
-import subprocess
 import sys
 import tempfile
 from collections import Counter
@@ -29,16 +28,15 @@ def modules(rounds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("oracle", nargs=2)
+    parser.add_argument("python")
     parser.add_argument("--table", default="nvptx10")
     parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
     counts = Counter()
     with tempfile.TemporaryDirectory() as folder:
         for kind, ir, subtarget in modules(arguments.rounds):
-            try:
-                case = record(ir, Path(folder, "case"), arguments.oracle, **subtarget)
-            except subprocess.CalledProcessError:
+            case = record(ir, Path(folder, "case"), arguments.python, **subtarget)
+            if case is None:
                 counts[kind, "in modules on which LLVM aborts"] += FUNCTIONS
                 continue
             run = case.run(arguments.table)

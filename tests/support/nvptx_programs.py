@@ -1,12 +1,11 @@
 """Random modules in typed IR, aimed at what LLVM 10 and 14 select by hand, and the recording of their answers."""
 
 import itertools
-import json
-import subprocess
 
 from isel.dag.dump.reader import parse_dags
 from isel.tools.check.dag_diff import Comparer
 from tests.support.nvptx_runs import Case
+from tests.support.recording import record_case
 
 SCALARS = {"i8": "i8", "i16": "i16", "i32": "i32", "i64": "i64", "half": "f16", "float": "f32", "double": "f64"}
 WIDER = {"i8": ["i16", "i32", "i64"], "i16": ["i32", "i64"], "i32": ["i64"], "half": ["float"], "float": ["double"]}
@@ -159,16 +158,10 @@ def read_only_module(random, count):
     return "\n".join(head + [_read_only_kernel(random, f"k{index}") for index in range(count)]) + "\n"
 
 
-def record(ir, path, oracle_command, **changes):
-    """Run oracle.py on the IR, and leave a case at `path`."""
-    config = {"triple": "nvptx64-nvidia-cuda", "cpu": "sm_70", "features": "+ptx63", "opt": 2, "options": []} | changes
-    path.with_suffix(".json").write_text(json.dumps(config))
-    path.with_suffix(".ll").write_text(ir)
-    flags = [f"--{key}={config[key]}" for key in ("triple", "cpu", "features")] + [f"-O{config['opt']}"]
-    flags += [f"--option={option}" for option in config["options"]]
-    with path.with_suffix(".s").open("w") as assembly, path.with_suffix(".log").open("w") as log:
-        subprocess.run([*oracle_command, path.with_suffix(".ll"), *flags], stdout=assembly, stderr=log, check=True)
-    return Case(path.with_suffix(".json"))
+def record(ir, path, python, **changes):
+    """The case that the llvmlite of `python` makes of the IR, or None if LLVM fails."""
+    is_compiled = record_case(python, ir, path, **({"cpu": "sm_70", "features": "+ptx63"} | changes))
+    return Case(path.with_suffix(".json")) if is_compiled else None
 
 
 def differences(case, run):

@@ -16,8 +16,8 @@ needs_ptxas = pytest.mark.skipif(ptxas.find_ptxas() is None, reason="needs the n
 
 
 @pytest.fixture(scope="module")
-def llvm10(oracle, shared):
-    return [oracle("llvm10") / "bin" / "python", shared / "tools" / "oracle.py"]
+def llvm10(oracle):
+    return oracle("llvm10") / "bin" / "python"
 
 
 def faults(results):
