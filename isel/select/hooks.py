@@ -8,27 +8,25 @@
     def select_address(context, value):
         return [value, context.constant(0, "i32")]
 
-Every hook gets an `isel.select.context.Context` first. Where a hook cannot know its answer, it raises `Undecided`.
+Every hook gets a `HookContext` first. Where a hook cannot know its answer, it raises `Undecided`.
 """
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from isel.cxx.values import UnknownError
 from isel.dag.editor import EditError
 from isel.dag.nodes import Node, Value
+from isel.select.hook_context import HookContext
 from isel.support.diagnostics import IselError, Location
 
-if TYPE_CHECKING:
-    from isel.select.context import Context
-
-SelectHook: TypeAlias = "Callable[[Context, Node], Node | None]"
-ComplexHook: TypeAlias = "Callable[[Context, Value], Sequence[Value] | None]"
-TransformHook: TypeAlias = "Callable[[Context, Node], Value]"
-BlockHook: TypeAlias = "Callable[[Context], None]"
+SelectHook: TypeAlias = "Callable[[Any, Node], Node | None]"
+ComplexHook: TypeAlias = "Callable[[HookContext, Value], Sequence[Value] | None]"
+TransformHook: TypeAlias = "Callable[[HookContext, Node], Value]"
+BlockHook: TypeAlias = "Callable[[HookContext], None]"
 _Hook = TypeVar("_Hook", bound=Callable[..., Any])
 
 Undecided = UnknownError  # Undecided("reason"): the answer depends on something that the inputs do not say
@@ -138,7 +136,7 @@ def _registrar(registry: dict[str, Any], names: Sequence[str]) -> Callable[[_Hoo
     return register
 
 
-def call_hook(hook: Callable[..., Any], context: Context, *arguments: Any) -> Any:
+def call_hook(hook: Callable[..., Any], context: HookContext, *arguments: Any) -> Any:
     """Any exception but the outcomes of a hook becomes an error that names the hook and the node."""
     try:
         return hook(context, *arguments)
@@ -148,7 +146,7 @@ def call_hook(hook: Callable[..., Any], context: Context, *arguments: Any) -> An
         raise failed_hook(hook, context, fault) from fault
 
 
-def failed_hook(hook: Callable[..., Any], context: Context, fault: Exception, subject: str = "") -> IselError:
+def failed_hook(hook: Callable[..., Any], context: HookContext, fault: Exception, subject: str = "") -> IselError:
     what = f"the hook {getattr(hook, '__name__', '')} failed on {subject or context.root.label} of {context.dag.title}"
     file = getattr(getattr(hook, "__code__", None), "co_filename", "")
     return hook_error(what.removesuffix(" of "), fault, file)

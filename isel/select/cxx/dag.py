@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from isel.cxx.modelled import instance, spelled
 from isel.cxx.numbers import APInt, low_bits, width
@@ -11,23 +10,21 @@ from isel.cxx.values import CxxValue, Symbol, Unknown, UnknownError, integer, un
 from isel.dag.nodes import CONSTANTS, Value
 from isel.select.cxx.nodes import NodePointer, NodeValue, Referent
 from isel.select.cxx.types import Bits, type_name
+from isel.select.hook_context import HookContext
 from isel.select.known_bits import KnownBits, bits_are, known_bits
 from isel.support.valuetypes import POINTER, shape, sign_extend
-
-if TYPE_CHECKING:
-    from isel.select.context import Context
 
 
 def _value(argument: CxxValue) -> Value:
     return instance(argument, NodePointer).value
 
 
-def _type(context: Context, argument: CxxValue) -> str:
+def _type(context: HookContext, argument: CxxValue) -> str:
     name = type_name(argument)
     return context.pointer_type if name == POINTER else name
 
 
-def _constant(context: Context, value: CxxValue, location: CxxValue, kind: CxxValue) -> CxxValue:
+def _constant(context: HookContext, value: CxxValue, location: CxxValue, kind: CxxValue) -> CxxValue:
     name = _type(context, kind)
     if not shape(name).is_integer or shape(name).is_vector:
         return Unknown(f"the C++ makes a constant of type {name}")
@@ -39,12 +36,12 @@ def _immediate(name: str) -> Callable[..., CxxValue]:
     return lambda context, value, location: _constant(context, value, location, Symbol(name))
 
 
-def _frame_index(context: Context, index: CxxValue, kind: CxxValue) -> CxxValue:
+def _frame_index(context: HookContext, index: CxxValue, kind: CxxValue) -> CxxValue:
     number = integer(index)
     return NodeValue(context, context.leaf("ISD::TargetFrameIndex", _type(context, kind), number, f"<{number}>"))
 
 
-def _same_symbol(context: Context, referent: CxxValue, kind: CxxValue, offset: int, flags: CxxValue) -> CxxValue:
+def _same_symbol(context: HookContext, referent: CxxValue, kind: CxxValue, offset: int, flags: CxxValue) -> CxxValue:
     node = instance(referent, Referent).node
     if (_type(context, kind), offset, integer(flags)) != (node.type, node.value.offset, node.value.target_flags):
         return Unknown("the C++ makes a symbol with another type, offset or flags, which is not modelled")
@@ -59,14 +56,14 @@ def _exact_bits(argument: CxxValue) -> KnownBits:
     return known
 
 
-def _known_bits(context: Context, argument: CxxValue, depth: CxxValue = False) -> CxxValue:
+def _known_bits(context: HookContext, argument: CxxValue, depth: CxxValue = False) -> CxxValue:
     if integer(depth):
         return Unknown("this form of the C++ function computeKnownBits() is not modelled")
     zero, one, _ = _exact_bits(argument)
     return Bits(shape(_value(argument).type).bits, zero, one)
 
 
-def _share_no_bits(context: Context, first: CxxValue, second: CxxValue) -> CxxValue:
+def _share_no_bits(context: HookContext, first: CxxValue, second: CxxValue) -> CxxValue:
     left, right = known_bits(_value(first)), known_bits(_value(second))
     bits = shape(_value(first).type).bits
     if bits and left.zero | right.zero == low_bits(width(bits)):
@@ -80,7 +77,7 @@ def _share_no_bits(context: Context, first: CxxValue, second: CxxValue) -> CxxVa
     return Unknown("it depends on whether LLVM can prove that two operands share no bits")
 
 
-def _or_of_frame_index(context: Context, argument: CxxValue) -> CxxValue:
+def _or_of_frame_index(context: HookContext, argument: CxxValue) -> CxxValue:
     pointer = instance(argument, NodePointer)
     base, offset = pointer.operand(0).node, pointer.operand(1).node
     if offset.opcode not in CONSTANTS or not base.opcode.endswith("FrameIndex") or offset.value < 0:
@@ -93,7 +90,7 @@ def _is_constant(argument: CxxValue, wanted: int) -> bool:
     return pointer.node.opcode in CONSTANTS and pointer.constant().value == pointer.constant().like(wanted).value
 
 
-def _has_attribute(context: Context, *names: str) -> CxxValue:
+def _has_attribute(context: HookContext, *names: str) -> CxxValue:
     if context.function is None:
         return Unknown(f"it depends on whether the function is marked {' or '.join(names)}: give --ir")
     return any(name in context.function.attributes for name in names)

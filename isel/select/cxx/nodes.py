@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from isel.cxx.arithmetic import negation
 from isel.cxx.evaluator import Array
@@ -14,10 +14,8 @@ from isel.cxx.values import CxxValue, Int, Object, Symbol, Unknown, UnknownError
 from isel.dag.memory import MemoryOperand
 from isel.dag.nodes import CONSTANTS, FLOAT_CONSTANTS, UNKNOWN, Node, Value
 from isel.select.cxx.types import Size, ValueType
+from isel.select.hook_context import HookContext
 from isel.support.valuetypes import shape
-
-if TYPE_CHECKING:
-    from isel.select.context import Context
 
 
 def _with_target_forms(*names: str) -> frozenset[str]:
@@ -80,7 +78,7 @@ class NodePointer(Modelled):
     __slots__ = ("context", "value")
     is_shared = True
 
-    def __init__(self, context: Context, value: Value) -> None:
+    def __init__(self, context: HookContext, value: Value) -> None:
         self.context = context
         self.value = value
 

@@ -8,16 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from isel.cxx.evaluator import Array, evaluate
 from isel.cxx.modelled import instance, invoke
 from isel.cxx.values import CxxValue, Float, Int, Object, Symbol, Unknown, UnknownError, smallest_int, truth
 from isel.dag.nodes import Value
-from isel.select.hooks import call_hook
-
-if TYPE_CHECKING:
-    from isel.select.context import Context
+from isel.select.hook_context import HookContext
+from isel.select.hooks import Hooks, call_hook
 
 # The objects that the C++ reaches queries through. Which one it asks makes no difference.
 _OWNERS = frozenset({"Subtarget", "TM", "CurDAG", "MF", "this", "TLI", "TII", "HST", "PPCSubTarget", "Options"})
@@ -31,26 +29,27 @@ _TRUTH_WORDS = {"": True, "true": True, "false": False}
 class CxxRunner:
     """`code` is a pattern predicate's expression, or the body of a node predicate or transform."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: HookContext, hooks: Hooks) -> None:
         self._context = context
+        self._hooks = hooks
 
     def pattern_predicate(self, code: str) -> bool | Unknown:
-        return truth(evaluate(code, _Names(self._context), truth))
+        return truth(evaluate(code, _Names(self._context, self._hooks), truth))
 
     def node_predicate(self, code: str, value: Value, operands: Sequence[Value] = ()) -> bool | Unknown:
-        return truth(evaluate(code, _Names(self._context, value, operands), truth))
+        return truth(evaluate(code, _Names(self._context, self._hooks, value, operands), truth))
 
     def transform(self, code: str, value: Value) -> Value | Unknown:
         from isel.select.cxx.nodes import NodePointer
 
-        result = evaluate(code, _Names(self._context, value))
+        result = evaluate(code, _Names(self._context, self._hooks, value))
         if isinstance(result, NodePointer):
             return result.value
         return result if isinstance(result, Unknown) else Unknown("the C++ of the transform gives no node")
 
     def reads(self, code: str, value: Value | None = None) -> dict[str, Any]:
         """The queries that a predicate makes of the subtarget and options, each with its plain value or `Unknown`."""
-        names = _Names(self._context, value)
+        names = _Names(self._context, self._hooks, value)
         evaluate(code, names, truth)
         return {name: _to_python(answer) for name, answer in names.queries.items()}
 
@@ -58,11 +57,14 @@ class CxxRunner:
 class _Names(Object):
     """The meaning of the code's free names. It also plays every object in `_OWNERS`."""
 
-    __slots__ = ("context", "operands", "queries", "subject")
+    __slots__ = ("context", "hooks", "operands", "queries", "subject")
     is_shared = True
 
-    def __init__(self, context: Context, subject: Value | None = None, operands: Sequence[Value] = ()) -> None:
+    def __init__(
+        self, context: HookContext, hooks: Hooks, subject: Value | None = None, operands: Sequence[Value] = ()
+    ) -> None:
         self.context = context
+        self.hooks = hooks
         self.subject = subject
         self.operands = operands
         self.queries: dict[str, CxxValue] = {}
@@ -118,7 +120,7 @@ class _Names(Object):
         for key in (name, last, last + "()") if answers else ():
             if key in answers:
                 return self._record(last, self._from_python(parse_answer(answers[key])))
-        hook = self.context.hooks.functions.get(last)
+        hook = self.hooks.functions.get(last)
         if hook is None:
             return None
         plain = [_to_python(argument) for argument in arguments if argument is not self]
