@@ -1,12 +1,20 @@
-"""Selection's speed and memory, each as a ratio to a peer that runs beside it: `python tests/bench/selection.py`.
+"""Selection's speed and memory, each as a ratio to a peer that runs beside it.
 
-Needs the corpus in ../shared and, for the comparison with llc, ORACLES. Times are the best of several runs of the whole
-command, in CPU seconds (user and system, children included); `--wall` compares elapsed time instead. The exit status is
-1 if a ratio is over its limit.
+    python -m tests.bench.selection [start] [block] [llc] [scale] [--cases FOLDER] [--llc LLC]
+
+`llc` and `scale` select a real program. FOLDER holds its cases, all for one subtarget, and LLC is of their version:
+
+    clang -x cuda -I$CUDA/include/cccl --cuda-device-only --cuda-gpu-arch=sm_80 -O0 -Xclang -disable-O0-optnone \\
+        -S -emit-llvm tests/bench/thrust_scan.cu -o thrust.ll
+    python -m tests.parity.record python FOLDER thrust.ll --cpu sm_80
+
+Times are the best of several runs of the whole command, in CPU seconds (user and system, children included); `--wall`
+compares elapsed time instead. The exit status is 1 if a ratio is over its limit.
 """
 
 import argparse
 import compileall
+import json
 import os
 import re
 import subprocess
@@ -18,7 +26,7 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
 ISEL = [sys.executable, "-m", "isel"]
-TRIPLE, CPU, FEATURES = "nvptx64-nvidia-cuda", "sm_70", "+ptx63"
+SUBTARGET = {"triple": "nvptx64-nvidia-cuda", "cpu": "sm_70", "features": "+ptx63"}
 
 
 class Cost(NamedTuple):
@@ -45,8 +53,8 @@ def best(repeats, *jobs):
     return [Cost(*map(min, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]
 
 
-def select(path):
-    return [[*ISEL, "select", path, "--emit", "dag", "--triple", TRIPLE, "--cpu", CPU, f"--features={FEATURES}"]]
+def select(path, subtarget=SUBTARGET):
+    return [[*ISEL, "select", path, "--emit", "dag", *(f"--{name}={subtarget[name]}" for name in SUBTARGET)]]
 
 
 def write_dumps(path, logs, copies):
@@ -77,7 +85,7 @@ def write_block(path, count):
             chain, total = f"t{n + 3}", f"t{n + 2}"
 
 
-def comparisons(parts, repeats, folder):
+def comparisons(parts, repeats, folder, logs, llc):
     """(what, ours, the peer's, the limit of their ratio)."""
     if "start" in parts:
         example = [[*ISEL, "select", ROOT / "docs/examples/saxpy.dag"]]
@@ -87,25 +95,16 @@ def comparisons(parts, repeats, folder):
             12,
         )
     if {"llc", "scale"} & parts:
-        unpack = [sys.executable, ROOT.parent / "shared/tools/score.py", "unpack", "llvm10-seeds"]
-        logs = sorted(Path(subprocess.check_output(unpack, text=True).strip()).glob("thrust*.log"))
+        subtarget = json.loads(logs[0].with_suffix(".json").read_text())
         write_dumps(folder / "once.dag", logs, 1)
+        once = select(folder / "once.dag", subtarget)
     if "llc" in parts:
-        llc = [
-            Path(os.environ["ORACLES"], "tools10/bin/llc"),
-            f"-mtriple={TRIPLE}",
-            f"-mcpu={CPU}",
-            f"-mattr={FEATURES}",
-        ]
-        compiles = [[*llc, "-O2", "-o", "-", log.with_suffix(".ll")] for log in logs]
-        yield "Thrust / llc 10", *best(repeats, select(folder / "once.dag"), compiles), 1
+        flags = [f"-mtriple={subtarget['triple']}", f"-mcpu={subtarget['cpu']}", f"-mattr={subtarget['features']}"]
+        compiles = [[llc, *flags, "-O2", "-o", "-", log.with_suffix(".ll")] for log in logs]
+        yield "the program / llc", *best(repeats, once, compiles), 1
     if "scale" in parts:
         write_dumps(folder / "ten.dag", logs, 10)
-        yield (
-            "10 x Thrust / Thrust",
-            *best(max(repeats // 2, 1), select(folder / "ten.dag"), select(folder / "once.dag")),
-            11,
-        )
+        yield "10 x the program / once", *best(max(repeats // 2, 1), select(folder / "ten.dag", subtarget), once), 11
     if "block" in parts:
         write_block(folder / "large.dag", 100_000)
         write_block(folder / "small.dag", 10_000)
@@ -117,11 +116,18 @@ def main():
     parser.add_argument("parts", nargs="*", default=["start", "llc", "scale", "block"], help="start llc scale block")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--wall", action="store_true")
+    parser.add_argument("--cases", type=Path, metavar="FOLDER")
+    parser.add_argument("--only", default="*", metavar="GLOB", help="the names of the cases to take")
+    parser.add_argument("--llc", default="llc")
     arguments = parser.parse_args()
+    parts = set(arguments.parts)
+    logs = sorted(arguments.cases.resolve().glob(f"{arguments.only}.log")) if arguments.cases else []
+    if {"llc", "scale"} & parts and not logs:
+        parser.error("`llc` and `scale` need --cases")
     compileall.compile_dir(ROOT / "isel", quiet=1)  # as installing does
     is_over = False
     with tempfile.TemporaryDirectory() as folder:
-        for what, ours, peer, limit in comparisons(set(arguments.parts), arguments.repeats, Path(folder)):
+        for what, ours, peer, limit in comparisons(parts, arguments.repeats, Path(folder), logs, arguments.llc):
             cpu, wall, memory = (mine / other for mine, other in zip(ours, peer, strict=True))
             is_over |= (wall if arguments.wall else cpu) > limit
             print(
