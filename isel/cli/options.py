@@ -12,27 +12,29 @@ from isel.formats.load import load_table
 from isel.render.progress import Progress
 from isel.select.settings import Settings
 from isel.support.diagnostics import IselError, Location, Reporter
+from isel.table.bundled import BUNDLED
 from isel.table.model import Table
+from isel.targets.registry import DEFAULT, bundled_table_for_version
 
 if TYPE_CHECKING:
     from isel.session.session import Request
 
 INPUT_HELP = "a log, DAG dumps or a list of nodes; IR (.ll, .bc) with the `llvm` extra; or - for standard input"
-TABLE_HELP = "a .td, .inc or .isel file, or a bundled name: nvptx10, nvptx22, toy"
+TABLE_HELP = f"a .td, .inc or .isel file, or a bundled name: {', '.join(BUNDLED)}"
 
 
 def add_table_options(parser: argparse.ArgumentParser, with_flag: bool = True, with_checkout: bool = True) -> None:
     """Without the flag, the command has its own `table` argument."""
     group = parser.add_argument_group("the table")
     if with_flag:
-        group.add_argument("--table", help=f"{TABLE_HELP} (default: the NVPTX table that fits the input)")
+        group.add_argument("--table", help=f"{TABLE_HELP} (default: the bundled one that fits the input)")
     group.add_argument("-I", dest="include_dirs", action="append", default=[], metavar="DIR", help="look for includes")
     group.add_argument("-D", dest="defines", action="append", default=[], metavar="NAME", help="define a macro")
     group.add_argument("--llvm", type=int, metavar="N", help="the table's LLVM version (default: inferred)")
     parser.set_defaults(llvm_src=None, target=None)
     if with_checkout:
         group.add_argument("--llvm-src", metavar="DIR", help="a checkout of LLVM, with --target in place of a table")
-        group.add_argument("--target", metavar="NAME", help="a target of that checkout, such as RISCV")
+        group.add_argument("--target", metavar="NAME", help="a target of that checkout, as its folder is named")
     group.add_argument("--intrinsics", metavar="FILE", help="names for the intrinsic numbers of an .inc")
 
 
@@ -46,9 +48,11 @@ def add_table_argument(parser: argparse.ArgumentParser) -> None:
 def add_subtarget_options(parser: argparse.ArgumentParser, selects: bool = True) -> None:
     """A command that does not select takes only those that LLVM needs."""
     group = parser.add_argument_group("what a dump does not say" if selects else "for IR as input")
-    group.add_argument("--triple", default="", metavar="T", help="such as nvptx64-nvidia-cuda")
-    group.add_argument("--cpu", default="", metavar="C", help="such as sm_70")
-    group.add_argument("--features", action="append", default=[], metavar="+a,-b", help="such as +ptx63")
+    group.add_argument("--triple", default="", metavar="T", help=f"such as {DEFAULT.triple}")
+    group.add_argument("--cpu", default="", metavar="C", help=f"such as {DEFAULT.example_cpu}")
+    group.add_argument(
+        "--features", action="append", default=[], metavar="+a,-b", help=f"such as {DEFAULT.example_features}"
+    )
     group.add_argument("-O", dest="opt", type=int, choices=range(4), default=2, metavar="N", help="0 to 3 (default: 2)")
     group.add_argument("--option", action="append", default=[], metavar="NAME[=VALUE]", help="an option of llc")
     parser.set_defaults(set=[], ir=None)
@@ -95,8 +99,6 @@ def table_from(arguments: argparse.Namespace, reporter: Reporter) -> Table | Non
         return open_table(arguments.table, arguments, reporter)
     if arguments.llvm is None:
         return None
-    from isel.targets.registry import bundled_table_for_version
-
     return load_table(bundled_table_for_version(arguments.llvm, reporter), reporter=reporter)
 
 

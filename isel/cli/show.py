@@ -18,10 +18,9 @@ from isel.support.source import display_name
 from isel.table.bundled import BUNDLED
 from isel.table.model import COMPACT, LLVM_LAYOUT, Table
 from isel.table.pattern_text import describe
-from isel.targets.registry import bundled_table_for_version
+from isel.targets.registry import bundled_table_for_version, target_of
 from isel.tools.search import find as search
 from isel.tools.search.find import Query, Search
-from isel.tools.search.mnemonics import mnemonics_in
 from isel.tools.search.stats_report import stats_json, stats_lines
 
 _QUERY_FLAGS = {
@@ -112,7 +111,7 @@ def _assembly_lines(path: str) -> Iterator[str]:
 
 
 def _account_for(finder: Search, path: str, as_json: bool) -> int:
-    counts = mnemonics_in(_assembly_lines(path))
+    counts = target_of(finder.table).mnemonics_in(_assembly_lines(path))
     if not counts:
         raise IselError("there is no instruction in this file", Location(display_name(path)))
     sources = [finder.source_of(mnemonic, count) for mnemonic, count in sorted(counts.items())]

@@ -29,7 +29,7 @@ def read_intrinsics(path: StrPath) -> list[Intrinsic]:
             raise IselError(f"intrinsic number {number} is already {names[number]}", place)
         last = number
     if not names:
-        wanted = "lines such as '3886 llvm.nvvm.add.rm.d', or a header such as IntrinsicsNVPTX.h"
+        wanted = "lines such as '3886 llvm.NAME', or LLVM's generated Intrinsics<Target>.h"
         raise IselError(f"no intrinsics in this file: expected {wanted}", Location(display_name(path)))
     return [Intrinsic("int_" + name[5:].replace(".", "_"), name, number) for number, name in sorted(names.items())]
 

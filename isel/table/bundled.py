@@ -7,7 +7,9 @@ from typing import Final
 
 from isel.support.source import bundled_path
 
-BUNDLED: Final = ("nvptx10", "nvptx22", "toy")
+_FOLDER = bundled_path("tables")
+# A folder is a table if it holds a file of its own name.
+BUNDLED: Final = tuple(name for name in sorted(os.listdir(_FOLDER)) if os.path.isfile(f"{_FOLDER}/{name}/{name}.td"))
 PLACE_PREFIX: Final = "tables/"  # what the files of a bundled table's places start with
 
 

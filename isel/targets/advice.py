@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -36,24 +36,11 @@ class Arrival(NamedTuple):
     is_complete: bool = True  # no later LLVM fails so, which makes the failure a sign of the version
 
 
-class BundledTarget(NamedTuple):
-    """The target whose tables come with isel, and how pastes show it. A clue's first group is its value."""
-
-    name: str
-    tables: Mapping[int, str]  # by LLVM version, oldest first
-    tree_clue: str
-    text_clue: str
-    cpu_clues: Sequence[str]  # the best evidence first, which is a flag
-    march_clue: str  # of a clang command that takes the CPU by -march
-    feature_clues: Sequence[str]  # the first is the flag itself
-    cpu_for: Callable[[str], str]
-    feature_for: Callable[[str], str]
-    arrival_of: Callable[[Node], Arrival | None]
-
-
 class Advisor:
     processor_word = "CPU"
     least_cpu = ""  # what LLVM falls back on
+    blames_the_subtarget = r"(?i)support|requires"  # in an error of the back end's own
+    address_spaces: Sequence[int] = range(10)  # those worth trying
 
     def __init__(self, table: Table) -> None:
         self.table = table
@@ -175,17 +162,3 @@ def join_features(features: Sequence[tuple[str, bool]]) -> str:
 def changed_options(old: Settings, new: Settings) -> list[str]:
     changed = {name: value for name, value in new.options.items() if old.options.get(name) != value}
     return [f"-{name}={value}" if value else f"-{name}" for name, value in changed.items()]
-
-
-def bundled_target() -> BundledTarget:
-    from isel.targets.nvptx.advice.clues import NVPTX
-
-    return NVPTX
-
-
-def advisor_for(table: Table) -> Advisor:
-    if table.target == "NVPTX":
-        from isel.targets.nvptx.advice.changes import NvptxAdvisor
-
-        return NvptxAdvisor(table)
-    return Advisor(table)

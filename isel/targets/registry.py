@@ -1,69 +1,110 @@
-"""Which hooks and printer go with a table, and which bundled table goes with a dump.
-
-A target's modules are imported only when one of its tables is used, and its printer only when assembly is wanted.
-"""
+"""The list of targets, and how a table, a triple or a name finds its own. To add a target, add it to `TARGETS`."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import re
+from typing import TYPE_CHECKING, Final
 
-from isel.dag.nodes import Dag
-from isel.select.hooks import Hooks
-from isel.select.settings import Settings
-from isel.support.diagnostics import Reporter
-from isel.table.model import Table
+from isel.support.diagnostics import IselError, Note, Reporter
+from isel.targets.nvptx.target import Nvptx
+from isel.targets.riscv.target import RiscV
+from isel.targets.target import Clues, Target
 
 if TYPE_CHECKING:
+    from isel.dag.nodes import Dag
     from isel.machine.assembly import AssemblyPrinter
     from isel.machine.instruction_set import InstructionSet
+    from isel.select.hooks import Hooks
+    from isel.select.settings import Settings
+    from isel.table.model import Table
 
-_NVPTX = "NVPTX"
+DEFAULT: Final[Target] = Nvptx()  # for an input that names no target and comes with no table
+# Only AMDGPU marks nodes as divergent, with `# D:1`.
+_AMD_GPU = Clues(text=r"(\b(?:gfx\d{2,4}[a-f]?|amdgcn|(?i:amdgpu)|Radeon|radeonsi)\b|# D:1)")
+TARGETS: Final = (
+    DEFAULT,
+    RiscV(),
+    Target("X86", "x86_64-unknown-linux-gnu", "x86|i[3-6]86|amd64", "x86"),
+    Target("AArch64", "aarch64-unknown-linux-gnu", "aarch64|arm64", "aarch64"),
+    Target("ARM", "armv7-unknown-linux-gnueabihf", "arm(?!64)|thumb", "arm"),
+    Target("AMDGPU", "amdgcn-amd-amdhsa", "amdgcn|r600", "amdgcn|r600", ("si", "r600"), _AMD_GPU),
+    Target("PowerPC", "powerpc64le-unknown-linux-gnu", "powerpc|ppc", "ppc", ("ppc",)),
+    Target("WebAssembly", "wasm32-unknown-unknown", "wasm", "wasm"),
+    Target("Mips", "mips-unknown-linux-gnu", "mips", "mips"),
+    Target("SystemZ", "s390x-unknown-linux-gnu", "s390x|systemz", "s390"),
+    Target("Hexagon", "hexagon-unknown-elf", "hexagon", "hexagon"),
+    Target("LoongArch", "loongarch64-unknown-linux-gnu", "loongarch", "loongarch"),
+    Target("BPF", "bpfel", "bpf", "bpf"),
+    Target("Sparc", "sparc-unknown-linux-gnu", "sparc", "sparc", ("sp",)),
+    Target("AVR", "avr", "avr", "avr"),
+    Target("MSP430", "msp430", "msp430", "msp430"),
+    Target("Lanai", "lanai", "lanai"),
+    Target("VE", "ve-unknown-linux-gnu", r"ve\b", "ve"),
+    Target("XCore", "xcore", "xcore", "xcore"),
+    Target("Xtensa", "xtensa", "xtensa", "xtensa"),
+    Target("M68k", "m68k", "m68k", "m68k"),
+)
+
+
+def target_named(word: str) -> Target:
+    """The target that a table, a node (`PPCISD`) or a pass ('RISC-V DAG->DAG') names. Any other gets the defaults."""
+    folded = re.sub(r"\W", "", word).lower()
+    for target in TARGETS:
+        name = target.name.lower()
+        if folded in (name, *target.aliases) or (len(name) > 2 and folded.startswith(name)):
+            return target
+    return Target(word)
+
+
+def target_of(table: Table) -> Target:
+    """Only the exact name counts: a fork's table must not get the hooks of the target that it came from."""
+    return next((target for target in TARGETS if target.name == table.target), None) or Target(table.target)
+
+
+def target_of_triple(triple: str) -> Target | None:
+    return next((target for target in TARGETS if re.match(target.architectures, triple)), None)
+
+
+def target_of_intrinsic(name: str) -> Target | None:
+    return next((target for target in TARGETS if re.match(rf"llvm\.(?:{target.intrinsics})\.", name)), None)
 
 
 def hooks_for(table: Table, reporter: Reporter | None = None) -> Hooks | None:
-    """The stand-ins for the target's C++, or None for a target that has none bundled."""
-    if table.target == "RISCV":
-        from isel.targets.riscv import hooks
-
-        return hooks
-    if table.target != _NVPTX:
-        return None
-    from isel.targets.nvptx.versions import hooks_for_version
-
-    return hooks_for_version(table.llvm, table.header.versions, reporter or Reporter())
+    return target_of(table).hooks(table, reporter or Reporter())
 
 
 def instructions_for(table: Table) -> InstructionSet:
-    """What `isel.machine.lower.lower` needs to know of the target."""
-    if table.target == _NVPTX:
-        from isel.targets.nvptx.ptx.instruction_set import nvptx_instructions
-
-        return nvptx_instructions(table)
-    from isel.machine.instruction_set import InstructionSet
-
-    return InstructionSet(table)
+    return target_of(table).instructions(table)
 
 
 def printer_for(table: Table, settings: Settings, reporter: Reporter) -> AssemblyPrinter:
-    """Its `instructions` are those of `instructions_for`."""
-    if table.target == _NVPTX:
-        from isel.targets.nvptx.versions import printer_for_version
-
-        return printer_for_version(table.llvm)(instructions_for(table), settings, reporter)
-    from isel.machine.assembly import AssemblyPrinter
-
-    return AssemblyPrinter(instructions_for(table), settings, reporter)
+    return target_of(table).printer(table, settings, reporter)
 
 
 def bundled_table_for(dag: Dag, reporter: Reporter) -> str:
     """The name of the bundled table that fits a dump best. A note says which, and whether it is approximate."""
-    from isel.targets.nvptx.versions import choose_table
-
-    return choose_table(dag, reporter)
+    node = next((node for node in dag.nodes if "ISD::" in node.name and not node.name.startswith(DEFAULT.name)), None)
+    if node is not None:
+        cause = f"{node.name} is not an {DEFAULT.name} node, and only {DEFAULT.name} tables are bundled"
+        hint = Note("give that target's patterns with --table: its .td (with -I), its GenDAGISel.inc, or an .isel")
+        raise IselError(cause, dag.location, [hint])
+    return _bundled_table(DEFAULT, DEFAULT.possible_versions(dag), reporter)
 
 
 def bundled_table_for_version(llvm: int, reporter: Reporter) -> str:
     """The same for a version that the user names."""
-    from isel.targets.nvptx.versions import table_for_versions
+    return _bundled_table(DEFAULT, range(llvm, llvm + 1), reporter)
 
-    return table_for_versions(range(llvm, llvm + 1), reporter)
+
+def _bundled_table(target: Target, versions: range, reporter: Reporter) -> str:
+    chosen = target.nearest_table(versions)
+    name = target.tables[chosen]
+    if chosen in versions:
+        reporter.note(f"using the bundled table {name} (LLVM {chosen})")
+    else:
+        span = str(versions.start) if len(versions) == 1 else f"{versions.start} to {versions[-1]}"
+        reporter.note(
+            f"the input is from LLVM {span}, so the bundled table {name} is approximate; for that version's own "
+            f"patterns, give --table LLVM/lib/Target/{target.name}/{target.name}.td -I LLVM/include"
+        )
+    return name

@@ -16,9 +16,9 @@ from isel.formats.load import load_table
 from isel.support.diagnostics import IselError
 from isel.support.source import read_chunks
 from isel.table.steps import Op
+from isel.targets.registry import target_of_triple
 from isel.tools.explain.logdecode import read_matches
 from isel.tools.explain.logdecode_trace import LogTracer
-from isel.tools.explain.paste.hints import target_of_triple
 
 
 def parse_arguments():
@@ -33,7 +33,9 @@ def cases_by_target(arguments):
     """Each target's logs. Beside each NAME.log, NAME.json gives the triple."""
     cases = {}
     for path in sorted(path for folder in arguments.folders for path in folder.glob("*.json")):
-        cases.setdefault(target_of_triple(json.loads(path.read_text())["triple"]), []).append(path.with_suffix(".log"))
+        cases.setdefault(target_of_triple(json.loads(path.read_text())["triple"]).name, []).append(
+            path.with_suffix(".log")
+        )
     return cases
 
 

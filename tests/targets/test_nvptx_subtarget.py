@@ -8,7 +8,7 @@ from isel.select.settings import Settings
 from isel.support.diagnostics import IselError, Reporter
 from isel.targets.nvptx import gpus
 from isel.targets.nvptx.subtarget import resolve
-from isel.targets.nvptx.versions import hooks_for_version
+from isel.targets.nvptx.versions import warn_if_approximated
 from isel.targets.registry import bundled_table_for, bundled_table_for_version, hooks_for
 from tests.support.nvptx_runs import Run, cached_table
 
@@ -130,5 +130,5 @@ def test_other_targets_have_no_bundled_table_or_hooks():
 )
 def test_a_table_that_may_be_of_a_version_not_modelled_gets_a_warning(llvm, span, words):
     reporter = Reporter()
-    hooks_for_version(llvm, span, reporter)
+    warn_if_approximated(llvm, span, reporter)
     assert [words in message for message in reporter.messages] == [True] * bool(words)

@@ -1,6 +1,6 @@
 import pytest
 
-from isel.targets.riscv import hooks
+from isel.targets.riscv.hooks import hooks
 from tests.support.selection import selected, table_of, with_arguments
 
 PATTERNS = """

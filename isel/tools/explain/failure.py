@@ -7,13 +7,14 @@ from itertools import chain
 
 from isel.dag.dump.printer import format_node
 from isel.select.settings import Settings
-from isel.targets.advice import Arrival, Guess, bundled_target
+from isel.targets.advice import Arrival, Guess
+from isel.targets.registry import DEFAULT, target_of_intrinsic
 from isel.tools.explain import gaps as explain_gaps
 from isel.tools.explain import obstacles as explain_obstacles
 from isel.tools.explain.explanation import GATED, NO_PATTERN, SELECTS, UNDECIDED, Explanation, Fix, listed
 from isel.tools.explain.fix import UPGRADE_THE_TOOL, as_taken_by, fix_for, upgrade
 from isel.tools.explain.paste.find import PastedFailure
-from isel.tools.explain.paste.hints import ANY_VERSION, target_of_intrinsic
+from isel.tools.explain.paste.hints import ANY_VERSION
 from isel.tools.explain.probe import Probe
 from isel.tools.explain.rows import nearest
 from isel.tools.explain.situation import Request, Situation, as_read_by, situation_of, versions_text
@@ -44,11 +45,11 @@ def explain_failure(
     situation = situation_of(failure, request)
     node = format_node(failure.tree.dag().root.node) if failure.tree else ""
     answer = answer._replace(inferred=situation.inferences, node=node, warnings=tuple(_rejection(situation)))
-    if (owner := target_of_intrinsic(failure.operation)) and situation.target not in ("", owner):
-        reason = f"It is an intrinsic of {owner}, and LLVM was compiling for {situation.target}, which cannot have it."
-        summary = f"Compile this code for {owner}, or keep the call out of the {situation.target} build."
+    if (owner := target_of_intrinsic(failure.operation)) and situation.target not in ("", owner.name):
+        reason = f"It is an intrinsic of {owner.name}, and LLVM was compiling for {situation.target}, which lacks it."
+        summary = f"Compile this code for {owner.name}, or keep the call out of the {situation.target} build."
         return answer._replace(verdict=NO_PATTERN, reason=reason, fix=Fix(summary))
-    if request.table is None and situation.target not in ("", bundled_target().name):
+    if request.table is None and not situation.back_end.tables:
         remarks = (_USUAL_CAUSES,) if owner else ()
         return answer._replace(reason=explain_obstacles.missing_table(situation, None), remarks=remarks)
     probes = Probes(failure, situation, request)
@@ -176,8 +177,6 @@ def _warnings(probe: Probe, situation: Situation) -> Iterator[str]:
         yield f"Nothing names the target. If it is not {table.target}, this answer does not apply."
     elif explain_obstacles.is_for_another_target(table, situation):
         yield f"The error seems to be from {situation.target}, and the table is for {table.target}."
-    if probe.tree is not None and probe.tree.is_divergent and not situation.target:
-        yield "The tree has `# D:1` marks, which AMDGPU sets and NVPTX does not."
     if probe.tree is not None and probe.tree.ends_at_name:
         yield f"Nothing can be read after {probe.operation}. If that name is cut, this answer does not apply."
     unknown = [cpu] * (not probe.advisor.knows_cpu(cpu)) + probe.advisor.unknown_features(situation.settings)
@@ -188,7 +187,7 @@ def _warnings(probe: Probe, situation: Situation) -> Iterator[str]:
 
 def _assumptions(failure: PastedFailure, request: Request, situation: Situation, llvm: int) -> Iterator[str]:
     if not situation.target:
-        yield f"the target {bundled_target().name}, as none is named"
+        yield f"the target {DEFAULT.name}, as none is named"
     if request.table is None and situation.versions == ANY_VERSION and not situation.rejected_cpu:
         yield f"LLVM {llvm}, as no version is named"
     if failure.tree is not None:

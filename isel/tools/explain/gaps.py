@@ -18,7 +18,6 @@ from isel.tools.explain.probe import Probe
 from isel.tools.fit.compare import CODE_CHECKS, Comparison
 from isel.tools.trace.collect import wanted_by
 
-_ADDRESS_SPACES = (*range(10), 101)
 _TYPE_CHECKS = (Op.CHECK_TYPE, Op.CHECK_RESULT_TYPE, Op.CHECK_VALUE_TYPE)
 
 
@@ -46,12 +45,10 @@ def forms_that_fit(probe: Probe, settings: Settings, comparisons: Sequence[Compa
 def working_address_spaces(probe: Probe, settings: Settings) -> list[int]:
     if probe.tree is None or probe.node is None or probe.node.memory is None:
         return []
-    tree, text = probe.tree, probe.node.memory.text
+    tree, text, spaces = probe.tree, probe.node.memory.text, probe.advisor.address_spaces
     bare = re.sub(r", addrspace \d+", "", text)
-    moved = {
-        space: tree._replace(text=tree.text.replace(text, f"{bare}, addrspace {space}", 1)) for space in _ADDRESS_SPACES
-    }
-    return [space for space in _ADDRESS_SPACES if probe.works(settings, probe.rules, moved[space])]
+    moved = {space: tree._replace(text=tree.text.replace(text, f"{bare}, addrspace {space}", 1)) for space in spaces}
+    return [space for space in spaces if probe.works(settings, probe.rules, moved[space])]
 
 
 def _has_the_types(probe: Probe, comparison: Comparison) -> bool:

@@ -12,19 +12,16 @@ from isel.select.settings import Settings
 from isel.session.session import compilation_of
 from isel.support.diagnostics import Location, Reporter
 from isel.support.source import SourceFile
-from isel.targets.advice import advisor_for, bundled_target
-from isel.targets.registry import bundled_table_for_version
+from isel.targets.registry import DEFAULT, bundled_table_for_version, target_of, target_of_triple
 from isel.tools.explain.explanation import HAND_WRITTEN, Explanation, Fix
 from isel.tools.explain.failure import explain_failure
 from isel.tools.explain.fix import fix_for
 from isel.tools.explain.paste.find import scan
-from isel.tools.explain.paste.hints import target_of_triple
 from isel.tools.explain.situation import Request, Situation
 from isel.tools.explain.verdict import Change
 
 _MOST_FUNCTIONS = 20
 _MOST_RUNS = 48  # in the search for one function's fix
-_BLAMES_THE_SUBTARGET = r"(?i)\bsm_?\s?\d|ptx|support|requires"
 
 
 class IrExplainer:
@@ -92,11 +89,11 @@ class IrExplainer:
         place = Location(self._source.name)
         answer = Explanation(stop.function or "the module", HAND_WRITTEN, reason, location=place, is_other_error=True)
         settings, table = self._request.settings, self._request.table
-        if table is None and target_of_triple(settings.triple) == bundled_target().name:
+        if table is None and target_of_triple(settings.triple) is DEFAULT:
             table = load_table(bundled_table_for_version(self._llvm.version, Reporter()))
-        if table is None or not re.search(_BLAMES_THE_SUBTARGET, message):
+        if table is None or not re.search(target_of(table).advisor(table).blames_the_subtarget, message):
             return answer
-        advisor, runs = advisor_for(table), count()
+        advisor, runs = target_of(table).advisor(table), count()
 
         def works(changed: Settings) -> bool:
             return next(runs) < _MOST_RUNS and self._again(stop, changed, self._source) is None

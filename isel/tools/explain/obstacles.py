@@ -6,9 +6,8 @@ import re
 
 from isel.support.valuetypes import shape
 from isel.table.model import Table
-from isel.targets.advice import bundled_target
+from isel.targets.registry import DEFAULT, target_named, target_of, target_of_intrinsic
 from isel.tools.explain.paste.find import PastedFailure
-from isel.tools.explain.paste.hints import target_named, target_of_intrinsic
 from isel.tools.explain.probe import Probe
 from isel.tools.explain.situation import Situation, versions_text
 from isel.tools.explain.versions import is_bundled
@@ -26,12 +25,12 @@ def in_the_paste(failure: PastedFailure) -> str:
 
 
 def is_for_another_target(table: Table, situation: Situation) -> bool:
-    return bool(situation.target and table.target) and target_named(table.target) != situation.target
+    return bool(situation.target and table.target) and target_named(table.target).name != situation.target
 
 
 def missing_table(situation: Situation, given: Table | None) -> str:
     target = situation.target
-    have = f"the table given is for {given.target}" if given else f"only {bundled_target().name} tables are bundled"
+    have = f"the table given is for {given.target}" if given else f"only {DEFAULT.name} tables are bundled"
     sources = versions_text(situation.versions) if len(situation.versions) == 1 else "your LLVM"
     return (
         f"It failed on {target}, and {have}. Give the {target} table of {sources}: --llvm-src DIR --target {target} "
@@ -58,7 +57,7 @@ def unnamed_target(newest: Probe) -> str:
 
 def newer_cpu(probe: Probe, situation: Situation) -> str:
     """The user's LLVM may know a CPU that no bundled one does, and then nothing is known of what that CPU has."""
-    table, cpu, newest = probe.table, situation.settings.cpu, max(bundled_target().tables)
+    table, cpu, newest = probe.table, situation.settings.cpu, max(target_of(probe.table).tables, default=0)
     may_be_newer = is_bundled(table) and table.llvm == newest < situation.versions[-1]
     if not may_be_newer or situation.rejected_cpu or probe.advisor.knows_cpu(cpu):
         return ""

@@ -19,7 +19,7 @@ from isel.support.valuetypes import shape
 from isel.table.description import Intrinsic
 from isel.table.model import Table
 from isel.table.rules import Rule, rules_for
-from isel.targets.advice import advisor_for
+from isel.targets.registry import target_of
 from isel.tools.explain.paste.tree import PastedTree
 from isel.tools.fit.compare import CODE_CHECKS, NOTHING_SETTLED, Comparer, Comparison
 
@@ -61,7 +61,7 @@ class Probe:
         self.tree = tree
         self.settled = settled
         self.surroundings = surroundings
-        self.advisor = advisor_for(table)
+        self.advisor = target_of(table).advisor(table)
         self.node: Node | None = None  # for reading only: each trial selects a copy
         if tree is not None:
             dag = tree.dag()

@@ -11,17 +11,10 @@ from isel.select.hooks import Hooks
 from isel.select.settings import Settings
 from isel.support.valuetypes import shape
 from isel.table.model import Table
-from isel.targets.advice import bundled_target
+from isel.targets.registry import DEFAULT, TARGETS, target_named, target_of_triple
+from isel.targets.target import Target
 from isel.tools.explain.paste.find import PastedFailure
-from isel.tools.explain.paste.hints import (
-    ANY_VERSION,
-    Hint,
-    Hints,
-    first_hint,
-    hints_for,
-    target_named,
-    target_of_triple,
-)
+from isel.tools.explain.paste.hints import ANY_VERSION, Hint, Hints, first_hint, hints_for
 from isel.tools.explain.paste.tree import PastedTree
 
 _NAMELESS, _NAMELESS_ATOMIC = "<<Unknown DAG Node>>", "AtomicLoadFSub"
@@ -54,6 +47,10 @@ class Situation(NamedTuple):
     cpu_flag: str = ""  # by which the pasted clang command takes its CPU, if not the usual one
 
     @property
+    def back_end(self) -> Target:
+        return target_named(self.target) if self.target else DEFAULT
+
+    @property
     def inferences(self) -> tuple[str, ...]:
         version = f"{versions_text(self.versions)}, from {_quoted(self.version_evidence)}"
         return (*self.inferred, version) if self.version_evidence else self.inferred
@@ -70,19 +67,16 @@ def versions_text(versions: range) -> str:
 
 def situation_of(failure: PastedFailure, request: Request) -> Situation:
     hints, settings = hints_for(failure), request.settings
-    target = (
-        Hint(target_of_triple(settings.triple))
-        if target_of_triple(settings.triple)
-        else _target(failure, hints, request.table is not None)
-    )
-    name = target.value or (target_named(request.table.target) if request.table else "")
-    is_bundled = name in ("", bundled_target().name)
+    stated = target_of_triple(settings.triple)
+    target = Hint(stated.name) if stated else _target(failure, hints, request.table is not None)
+    name = target.value or (target_named(request.table.target).name if request.table else "")
+    known = target_named(name) if name else DEFAULT
     shows_llc = bool(first_hint(_LLC_COMMAND, failure.surroundings[:2]).value)
-    if is_bundled:
-        hints = _with_bundled_spellings(failure, hints, shows_llc)
+    if known.clues.cpus:
+        hints = _in_own_spellings(known, failure, hints, shows_llc)
     rejected = hints.cpu.value if hints.cpu.value in hints.rejected_cpus else ""
     inferred = [("the target", target)]
-    if not settings.triple and target_of_triple(hints.triple.value) == name:
+    if not settings.triple and name and target_of_triple(hints.triple.value) is known:
         settings = settings._replace(triple=hints.triple.value)
     if not request.states_cpu:
         settings = settings._replace(cpu=hints.cpu.value)
@@ -102,15 +96,15 @@ def situation_of(failure: PastedFailure, request: Request) -> Situation:
         has_all_flags=has_all_flags,
         rejected_cpu=rejected if rejected == settings.cpu else "",
         is_target_presumed=target.evidence == failure.operation and not (settings.triple or settings.cpu),
-        other_cpus=_other_cpus(failure, settings.cpu) if is_bundled and not request.states_cpu else (),
+        other_cpus=() if request.states_cpu else _other_cpus(known, failure, settings.cpu),
         names_cpu=bool(settings.cpu) or request.states_cpu or has_all_flags,
-        cpu_flag="-march" if first_hint(bundled_target().march_clue, failure.surroundings).value else "",
+        cpu_flag="-march" if first_hint(known.clues.march, failure.surroundings).value else "",
     )
 
 
-def _other_cpus(failure: PastedFailure, cpu: str) -> tuple[str, ...]:
-    bundled = bundled_target()
-    named = (bundled.cpu_for(name) for text in failure.surroundings for name in re.findall(bundled.cpu_clues[0], text))
+def _other_cpus(target: Target, failure: PastedFailure, cpu: str) -> tuple[str, ...]:
+    found = (name for clue in target.clues.cpus[:1] for text in failure.surroundings for name in re.findall(clue, text))
+    named = map(target.cpu_for, found)
     return tuple(name for name in dict.fromkeys(named) if name != cpu)
 
 
@@ -120,28 +114,27 @@ def _quoted(evidence: str) -> str:
 
 def _target(failure: PastedFailure, hints: Hints, has_table: bool) -> Hint:
     """A host's triple often stands near a GPU's failure. With a table given, only sure signs count."""
-    bundled = bundled_target()
-    in_tree = first_hint(bundled.tree_clue, [failure.tree.text] if failure.tree else [])
-    in_text = first_hint(bundled.text_clue, failure.surroundings)
-    sure = hints.target, in_tree._replace(value=in_tree.value and bundled.name)
-    likely = Hint(target_of_triple(hints.triple.value), hints.triple.evidence)
-    weak = in_text._replace(value=in_text.value and bundled.name), hints.loose_target
-    return next((clue for clue in (sure if has_table else (*sure, likely, *weak)) if clue.value), Hint())
+    tree = [failure.tree.text] if failure.tree else []
+    in_tree = (first_hint(each.clues.tree, tree)._replace(value=each.name) for each in TARGETS)
+    sure = hints.target, next((hint for hint in in_tree if hint.evidence), Hint())
+    owner = target_of_triple(hints.triple.value)
+    likely = Hint(owner.name if owner else "", hints.triple.evidence)
+    return next((clue for clue in (sure if has_table else (*sure, likely, hints.loose_target)) if clue.value), Hint())
 
 
-def _with_bundled_spellings(failure: PastedFailure, hints: Hints, shows_llc: bool) -> Hints:
-    """Only the bundled target's own CPUs and features count: any other is the host's. llc goes only by its flags."""
-    texts, bundled = failure.surroundings, bundled_target()
+def _in_own_spellings(target: Target, failure: PastedFailure, hints: Hints, shows_llc: bool) -> Hints:
+    """Only the target's own CPUs and features count: any other is the host's. llc goes only by its flags."""
+    texts, clues = failure.surroundings, target.clues
     rejections = [f"'{name}' is not a recognized processor" for name in hints.rejected_cpus]
-    searches = ((rejections, bundled.cpu_clues), (texts, bundled.cpu_clues[:1] if shows_llc else bundled.cpu_clues))
-    cpus = (first_hint(clue, among) for among, clues in searches for clue in clues)
-    cpu = next((hint._replace(value=bundled.cpu_for(hint.value)) for hint in cpus if hint.value), Hint())
+    searches = ((rejections, clues.cpus), (texts, clues.cpus[:1] if shows_llc else clues.cpus))
+    cpus = (first_hint(clue, among) for among, tried in searches for clue in tried)
+    cpu = next((hint._replace(value=target.cpu_for(hint.value)) for hint in cpus if hint.value), Hint())
     if cpu.value in hints.rejected_cpus:
         cpu = cpu._replace(evidence=rejections[hints.rejected_cpus.index(cpu.value)])
-    features = (first_hint(clue, [text]) for text in texts for clue in bundled.feature_clues)
-    feature = next((hint._replace(value=bundled.feature_for(hint.value)) for hint in features if hint.value), Hint())
-    if flags := re.findall(bundled.feature_clues[0], hints.features.value):  # all that one command line gives
-        feature = Hint(",".join(map(bundled.feature_for, flags)), feature.evidence)
+    features = (first_hint(clue, [text]) for text in texts for clue in clues.features)
+    feature = next((hint._replace(value=target.feature_for(hint.value)) for hint in features if hint.value), Hint())
+    if flags := re.findall(clues.features[0], hints.features.value):  # all that one command line gives
+        feature = Hint(",".join(map(target.feature_for, flags)), feature.evidence)
     return hints._replace(cpu=cpu, features=feature)
 
 

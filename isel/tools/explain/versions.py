@@ -10,9 +10,11 @@ from typing import NamedTuple
 from isel.formats.load import load_table
 from isel.select.hooks import Hooks
 from isel.select.settings import Settings
+from isel.support.releases import NEWEST
 from isel.table.model import Table
-from isel.targets.advice import Arrival, bundled_target
-from isel.targets.registry import hooks_for
+from isel.targets.advice import Arrival
+from isel.targets.registry import hooks_for, target_of
+from isel.targets.target import Target
 from isel.tools.explain.explanation import NO_PATTERN, SELECTS, UNDECIDED, Explanation, Fix
 from isel.tools.explain.fix import UPGRADE_THE_TOOL, fix_for, upgrade, upgrade_first
 from isel.tools.explain.paste.find import PastedFailure
@@ -21,7 +23,6 @@ from isel.tools.explain.situation import Request, Situation, as_read_by
 from isel.tools.explain.verdict import Change, Verdict, judge
 from isel.tools.fit.compare import NOTHING_SETTLED
 
-_OLD, _NEW = bundled_target().tables
 _SELECTS_IT = "selects it"
 
 
@@ -32,12 +33,12 @@ class _Outcome(NamedTuple):
 
 
 @cache
-def bundled_table(llvm: int) -> Table:
-    return load_table(bundled_target().tables[llvm])
+def _bundled_table(name: str) -> Table:
+    return load_table(name)
 
 
 def is_bundled(table: Table) -> bool:
-    return table.name in bundled_target().tables.values()
+    return table.name in target_of(table).tables.values()
 
 
 class Probes:
@@ -46,8 +47,10 @@ class Probes:
     def __init__(self, failure: PastedFailure, situation: Situation, request: Request) -> None:
         self._failure = failure
         self._own_hooks = request.hooks
+        self._target = target = target_of(request.table) if request.table else situation.back_end
+        self._oldest, self._newest = min(target.tables, default=NEWEST), max(target.tables, default=NEWEST)
         self._bundled: dict[int, Probe] = {}
-        arrival = _awaited(failure, situation, request.table)
+        arrival = _awaited(target, failure, situation, request.table)
         is_certain = arrival is not None and (arrival.is_complete or situation.versions[-1] < arrival.llvm)
         self.arrival = arrival if is_certain else None
         self._possible_arrival = None if is_certain else arrival
@@ -63,21 +66,23 @@ class Probes:
             table, hooks, tree.operation if tree else self._failure.operation, tree, settled, self._failure.surroundings
         )
 
-    def on_bundled(self, llvm: int = _NEW) -> Probe:
+    def on_bundled(self, llvm: int = 0) -> Probe:
+        """The newest, unless a version is named."""
+        llvm = llvm or self._newest
         if llvm not in self._bundled:
-            self._bundled[llvm] = self.on(bundled_table(llvm))
+            self._bundled[llvm] = self.on(_bundled_table(self._target.tables[llvm]))
         return self._bundled[llvm]
 
     def best(self) -> Probe:
-        """The bundled version nearest to the user's, unless only the other can speak of the failure."""
-        versions, settings = self.situation.versions, self.situation.settings
-        is_old = versions[-1] - _OLD <= _NEW - versions[-1]
-        order = (_OLD, _NEW) if is_old else (_NEW, _OLD)
+        """The bundled version nearest to the user's, unless only another can speak of the failure."""
+        latest, settings = self.situation.versions[-1], self.situation.settings
+        order = sorted(self._target.tables, key=lambda llvm: abs(llvm - latest))
         able = (probe for probe in map(self.on_bundled, order) if probe.can_speak_of(settings))
         best = next(able, None) or self.on_bundled(order[0])
-        if not best.table.llvm == _OLD < versions[-1] or judge(best, settings).kind != SELECTS:
+        following = min((llvm for llvm in order if llvm > best.table.llvm), default=0)
+        if not following or best.table.llvm >= latest or judge(best, settings).kind != SELECTS:
             return best
-        newer = self.on_bundled()  # an LLVM between the two may have gained a condition that only this one has
+        newer = self.on_bundled(following)  # an LLVM between the two may have gained a condition that this one has
         return newer if newer.can_speak_of(settings) and judge(newer, settings).changes else best
 
     def weigh(self, answer: Explanation, probe: Probe, settings: Settings, verdict: Verdict) -> Explanation:
@@ -88,29 +93,31 @@ class Probes:
             arrival = None  # a table that is older still has it: for this GPU, or as a fork's addition
         if verdict.kind == SELECTS and arrival is None:
             answer = self._although_it_selects(answer, probe, settings)
-        if probe.table.target != bundled_target().name:
+        if not self._target.tables:
             return answer
-        old, new = (
-            _outcome(probe, settings, verdict)
+        outcomes = {
+            version: _outcome(probe, settings, verdict)
             if is_bundled(probe.table) and version == llvm
             else _outcome(self.on_bundled(version), settings)
-            for version in (_OLD, _NEW)
-        )
-        if arrival is not None and arrival.is_rewritten and new.words != _SELECTS_IT:
-            new = _Outcome(True, "rewrites it before selection")
-        answer = answer._replace(versions=((_OLD, old.words), (_NEW, new.words)))
+            for version in self._target.tables
+        }
+        oldest, newest = self._oldest, self._newest
+        if arrival is not None and arrival.is_rewritten and outcomes[newest].words != _SELECTS_IT:
+            outcomes[newest] = _Outcome(True, "rewrites it before selection")
+        old, new = outcomes[oldest], outcomes[newest]
+        answer = answer._replace(versions=tuple((version, outcome.words) for version, outcome in outcomes.items()))
         if arrival is not None:
             return self._before(arrival, answer, settings, new)
         if self._possible_arrival is not None:
             remark = f"If your LLVM is older than {self._possible_arrival.llvm}, that is likely to be the cause."
             answer = answer._replace(remarks=(remark, *answer.remarks))
-        if versions[0] >= _NEW or verdict.kind == SELECTS:
+        if versions[0] >= newest or verdict.kind == SELECTS:
             return answer
         if not answer.fix.changes and new.is_possible:
-            return answer._replace(fix=self._move_to(_NEW, answer, settings, new.change))
-        if versions[-1] < llvm == _NEW and answer.fix.changes and not old.is_possible and probe.tree is not None:
-            summary = f"Also move to LLVM {_NEW}, unless yours can select it: LLVM {_OLD} cannot, with any flags."
-            return answer._replace(fix=upgrade(_NEW, summary, answer.fix))
+            return answer._replace(fix=self._move_to(newest, answer, settings, new.change))
+        if versions[-1] < llvm == newest and answer.fix.changes and not old.is_possible and probe.tree is not None:
+            summary = f"Also move to LLVM {newest}, unless yours can select it: LLVM {oldest} cannot, with any flags."
+            return answer._replace(fix=upgrade(newest, summary, answer.fix))
         if verdict.changes and (needed := probe.advisor.first_llvm(verdict.changes[0].settings)) > versions[-1]:
             return answer._replace(fix=upgrade(needed, f"That takes LLVM {needed} or newer.", answer.fix))
         if verdict.kind == NO_PATTERN and not answer.remarks and verdict.comparer is not None:
@@ -122,7 +129,7 @@ class Probes:
         may_be_lost = situation.settings.cpu and probe.advisor.least_cpu and not situation.has_all_flags
         if may_be_lost and probe.needs_a_cpu(settings):
             return self._on_a_lost_cpu(answer, probe, settings.cpu)
-        differs, newer = "So your LLVM or its flags differ.", " or newer" * (llvm < _NEW)
+        differs, newer = "So your LLVM or its flags differ.", " or newer" * (llvm < self._newest)
         if situation.versions[-1] < llvm:
             differs, fix = "Your LLVM is older, or its flags differ.", upgrade(llvm, f"Use LLVM {llvm}{newer}.")
         elif situation.versions[0] < llvm:
@@ -135,7 +142,7 @@ class Probes:
         """It selects for the CPU that is named, and not for the one that LLVM falls back on."""
         since = probe.advisor.first_llvm(Settings(cpu=cpu))
         reason = f"{answer.reason} It does not for the oldest GPUs, so"
-        if self.situation.versions[0] >= since or not self.on_bundled(_OLD).knows_operation:
+        if self.situation.versions[0] >= since or not self.on_bundled(self._oldest).knows_operation:
             fix = Fix(f"Check that {cpu} is what reaches LLVM, and if it is, try a newer LLVM.")
             return answer._replace(reason=f"{reason} your LLVM or its flags differ.", fix=fix)
         reason += f" {cpu} may not reach LLVM, or yours may be older than {since}, not know it, and use one of those."
@@ -167,17 +174,17 @@ class Probes:
         """`change` is what the newest LLVM needs. The fix's own CPU and features are always ones for its table."""
         fix = fix_for(self.on_bundled().advisor, settings, change, self.situation) if change else Fix()
         fix = fix if answer.llvm >= llvm else fix._replace(changes={})
-        return upgrade_first(llvm, f"Move to LLVM {llvm}" + " or newer" * (llvm < _NEW), fix)
+        return upgrade_first(llvm, f"Move to LLVM {llvm}" + " or newer" * (llvm < self._newest), fix)
 
 
-def _awaited(failure: PastedFailure, situation: Situation, given: Table | None) -> Arrival | None:
+def _awaited(target: Target, failure: PastedFailure, situation: Situation, given: Table | None) -> Arrival | None:
     """The LLVM that first compiles the failing node, if the user's may be older."""
-    bundled, versions = bundled_target(), situation.versions
+    versions = situation.versions
     if given is not None and not is_bundled(given):
-        versions = range(given.llvm, given.llvm + 1) if given.target == bundled.name else range(0)
-    if failure.tree is None or not versions or situation.target not in ("", bundled.name):
+        versions = range(given.llvm, given.llvm + 1)
+    if failure.tree is None or situation.target not in ("", target.name):
         return None
-    arrival = bundled.arrival_of(as_read_by(_NEW, failure.tree, versions)[0].dag().root.node)
+    arrival = target.arrival_of(as_read_by(NEWEST, failure.tree, versions)[0].dag().root.node)
     return arrival if arrival and versions[0] < arrival.llvm else None
 
 
@@ -193,7 +200,7 @@ def _outcome(probe: Probe, settings: Settings, verdict: Verdict | None = None) -
         return _Outcome(False, "does not know this operation")
     if not advisor.knows_cpu(settings.cpu):
         on_its_own = _outcome(probe, settings._replace(cpu="", features=""))
-        return _Outcome(on_its_own.is_possible and probe.table.llvm == _OLD, f"does not know {settings.cpu}")
+        return _Outcome(on_its_own.is_possible and probe.table.llvm < NEWEST, f"does not know {settings.cpu}")
     verdict = verdict or judge(probe, settings)
     for change in verdict.changes[:1]:
         condition = f"with the flag {change.flag}" if change.flag else advisor.difference(settings, change.settings)

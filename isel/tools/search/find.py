@@ -19,7 +19,6 @@ from isel.table.pattern_text import PatternText, conjuncts, describe, source_of
 from isel.table.rules import Rule, intrinsic_operand, rules
 from isel.table.steps import Op
 from isel.targets import registry
-from isel.targets.advice import advisor_for
 from isel.tools.search.mnemonics import Mnemonic, Speller, mnemonic_text
 
 OPERATION: Final = "operation"
@@ -113,7 +112,7 @@ class Search:
         def works(settings: Settings) -> bool:
             return all(self._context(settings).cxx.pattern_predicate(need) is True for need in needs)
 
-        advisor = advisor_for(self.table)
+        advisor = registry.target_of(self.table).advisor(self.table)
         if needs and (words := advisor.availability(Settings(), works)):
             return words
         everything = [processor.name for processor in self.table.processors]

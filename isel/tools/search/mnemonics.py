@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import dropwhile
 from typing import TypeAlias
@@ -13,32 +12,14 @@ from isel.machine.template import Field, parse_template
 from isel.table.description import Instruction
 from isel.table.rules import Rule
 from isel.table.steps import Op
+from isel.targets.statements import BEFORE_MNEMONIC
 
 Mnemonic: TypeAlias = tuple[str | Field, ...]
 
 _FIELD_BASE = 0xF0000  # while an assembly string is split, a private-use character stands for each field
 _FIELDS = "\U000f0000-\U000ffffd"
 _WORD = rf"[A-Za-z_{_FIELDS}](?:[\w.{_FIELDS}]|::)*+"
-_LEAD = r"[\s{}]*+(?:[\w$]++\s*+:(?!:)\s*+)?+(?:@!?\S++\s++)?"  # braces, a label, a predicate
 _MODES = range(512)  # the values that a print method is asked to spell
-
-
-def mnemonics_in(lines: Iterable[str]) -> Counter[str]:
-    """How often each instruction occurs in PTX text."""
-    counts: Counter[str] = Counter()
-    is_in_comment = is_continued = False
-    for line in lines:
-        text = re.sub(r'"[^"]*"|//.*|/\*.*?\*/', " ", "/*" * is_in_comment + line)
-        text, is_in_comment = text.partition("/*")[0], "/*" in text
-        *statements, last = text.split(";")
-        for statement in (*statements, last):
-            found = None if is_continued else re.match(rf"{_LEAD}({_WORD})(?:\s*$|\s++(?![=(]\s*\.|=))", statement)
-            # A word alone on an open line names a parameter or a callee, unless it has an instruction's dots.
-            if found and (statement is not last or statement[found.end() :] or "." in found[1] or found[1] == "call"):
-                counts[found[1]] += 1
-                is_continued = True
-            is_continued &= statement is last
-    return counts
 
 
 class Speller:
@@ -91,7 +72,9 @@ class Speller:
         pieces = tuple(dropwhile(self._is_optional_prefix, template.pieces if template else ()))
         text = "".join(piece if isinstance(piece, str) else chr(_FIELD_BASE + n) for n, piece in enumerate(pieces))
         text = re.sub(f"{re.escape(self._printer.comment)}.*", "", text)
-        words = (found[1] for part in re.split(r"[;\n]", text) if (found := re.match(f"{_LEAD}({_WORD})", part)))
+        words = (
+            found[1] for part in re.split(r"[;\n]", text) if (found := re.match(f"{BEFORE_MNEMONIC}({_WORD})", part))
+        )
         parts = (filter(None, re.split(f"([{_FIELDS}])", word)) for word in words if word[0].isascii())
         return [tuple(self._piece(part, pieces) for part in word) for word in parts]
 

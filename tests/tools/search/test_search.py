@@ -5,9 +5,10 @@ import pytest
 from isel.formats.load import load_table
 from isel.select.settings import Settings
 from isel.support.diagnostics import Reporter
+from isel.targets.nvptx.statements import mnemonics_in
 from isel.targets.registry import printer_for
 from isel.tools.search.find import ANYTHING, INSTRUCTION, INTRINSIC, OPERATION, SPELLING, Query, Search
-from isel.tools.search.mnemonics import Speller, mnemonics_in
+from isel.tools.search.mnemonics import Speller
 from tests.support.toy import EXAMPLES, isel
 
 

@@ -15,7 +15,7 @@ from isel.targets.advice import Advisor, Guess, join_features
 from isel.targets.nvptx import gpus
 from isel.targets.nvptx.advice.history import APPROXIMATION_BY_FLAG_SINCE
 from isel.targets.nvptx.advice.remarks import library_call_in, remarks_on
-from isel.targets.nvptx.subtarget import resolve
+from isel.targets.nvptx.subtarget import PARAM, resolve
 
 _UNSAFE_MATH = "enable-unsafe-fp-math"
 _FULL_SM_SUFFIXES = {"0": "", "2": "f", "3": "a"}  # the last digit of getFullSmVersion()
@@ -46,6 +46,8 @@ def _names_ptx(settings: Settings) -> bool:
 class NvptxAdvisor(Advisor):
     processor_word = "GPU"
     least_cpu = "sm_20"
+    blames_the_subtarget = r"(?i)\bsm_?\s?\d|ptx|support|requires"
+    address_spaces = (*Advisor.address_spaces, PARAM)
 
     def knows_cpu(self, cpu: str) -> bool:
         return not cpu or cpu in self._gpus()

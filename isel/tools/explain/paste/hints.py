@@ -7,32 +7,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from isel.support.releases import NEWEST, OLDEST
+from isel.targets.registry import TARGETS, target_named, target_of_intrinsic, target_of_triple
+from isel.targets.target import Target
 from isel.tools.explain.paste.find import PastedFailure
 
 ANY_VERSION = range(2, 100)
 
-# Each back end's name, with the architectures of its triples and the prefixes of its intrinsics.
-_TARGETS = {
-    "NVPTX": ("nvptx", "nvvm"),
-    "X86": ("x86_64|x86-64|i[3-6]86|amd64", "x86"),
-    "AArch64": ("aarch64|arm64", "aarch64"),
-    "ARM": ("arm(?!64)|thumb", "arm"),
-    "RISCV": ("riscv", "riscv"),
-    "AMDGPU": ("amdgcn|r600", "amdgcn|r600"),
-    "PowerPC": ("powerpc|ppc", "ppc"),
-    "WebAssembly": ("wasm", "wasm"),
-    "Mips": ("mips", "mips"),
-    "SystemZ": ("s390x|systemz", "s390"),
-    "Hexagon": ("hexagon", "hexagon"),
-    "LoongArch": ("loongarch", "loongarch"),
-    "BPF": ("bpf", "bpf"),
-    "Sparc": ("sparc", "sparc"),
-    "AVR": ("avr", "avr"),
-    "MSP430": ("msp430", "msp430"),
-    "Xtensa": ("xtensa", "xtensa"),
-    "M68k": ("m68k", "m68k"),
-}
-_ALIASES = {"ppc": "PowerPC", "si": "AMDGPU", "r600": "AMDGPU", "sp": "Sparc", "mipsse": "Mips"}
 _BACK_END = (
     r"Running pass '(?!Function|CallGraph)([\w/ -]{1,40}?) (?:DAG->DAG|(?:Pattern )?Instruction Selection)"
     r"|(?<![A-Za-z])([A-Z][A-Za-z0-9]{1,15}?)DAGToDAGISel::|libLLVM(?!Global|Code)(\w{2,15}?)CodeGen\b"
@@ -44,7 +24,6 @@ _CRASHED_TRIPLE = (
     r"(?: [^\n]{0,2000}?)? --?(?:m?triple|march)[= ]([\w.-]{3,80})"
 )
 _ANY_TRIPLE = r"(?<![\w-])\w{3,12}-(?:unknown|pc|apple|none|linux|nvidia|amd|w64)-\w+"
-_AMD_GPU = r"\b(gfx\d{2,4}[a-f]?|amdgcn|[Aa][Mm][Dd][Gg][Pp][Uu]|Radeon|radeonsi)\b"
 _VERSIONS = (
     r"(?<!Apple )\b(?:LLVM|clang|flang(?:-new)?) version:? (\d{1,2})\.\d",
     r"\b(?:llc|clang(?:\+\+)?|opt|lli|lld|libLLVM|libclang-cpp|[Ll][Ll][Vv][Mm]|llvm-project)"
@@ -77,26 +56,14 @@ class Hints(NamedTuple):
 
 def first_hint(expression: str, texts: Sequence[str]) -> Hint:
     """The first match in the first text that has one. The value is its first group that took part."""
-    for text in texts:
+    for text in texts if expression else ():
         if found := re.search(expression, text):
             return Hint(next(filter(None, found.groups())), found[0].strip())
     return Hint()
 
 
-def target_of_triple(triple: str) -> str:
-    return next((name for name, (architectures, _) in _TARGETS.items() if re.match(architectures, triple)), "")
-
-
-def target_of_intrinsic(intrinsic: str) -> str:
-    return next(
-        (name for name, (_, prefixes) in _TARGETS.items() if re.match(rf"llvm\.(?:{prefixes})\.", intrinsic)), ""
-    )
-
-
-def target_named(word: str) -> str:
-    """The usual spelling of a back end's name, as in `PPCISD` or 'RISC-V DAG->DAG'."""
-    folded = re.sub(r"\W", "", word).lower()
-    return _ALIASES.get(folded) or next((name for name in _TARGETS if folded.startswith(name.lower())), word)
+def _name_of(target: Target | None) -> str:
+    return target.name if target else ""
 
 
 def hints_for(failure: PastedFailure) -> Hints:
@@ -105,20 +72,28 @@ def hints_for(failure: PastedFailure) -> Hints:
     target = _target(failure)
     triples = (Hint(found[1], found[0]) for text in texts for found in re.finditer(_TRIPLE, text))
     triple = next(
-        (hint for hint in triples if (owner := target_of_triple(hint.value)) and owner == (target.value or owner)),
+        (
+            hint
+            for hint in triples
+            if (owner := _name_of(target_of_triple(hint.value))) and owner == (target.value or owner)
+        ),
         Hint(),
     )
     mentioned = (Hint(found[0], found[0]) for text in texts for found in re.finditer(_ANY_TRIPLE, text))
     loose = next(
-        (hint for hint in mentioned if (owner := target_of_triple(hint.value)) and owner == (target.value or owner)),
+        (
+            hint
+            for hint in mentioned
+            if (owner := _name_of(target_of_triple(hint.value))) and owner == (target.value or owner)
+        ),
         Hint(),
     )
     triple = loose if target.value and not triple.value else triple
-    amd_gpu = first_hint(_AMD_GPU, texts).value
+    named = (first_hint(each.clues.text, texts)._replace(value=each.name) for each in TARGETS)
     rejected = tuple(dict.fromkeys(name for text in texts for name in re.findall(_UNKNOWN_CPU, text)))
     return Hints(
         target,
-        Hint("AMDGPU", amd_gpu) if amd_gpu else loose._replace(value=target_of_triple(loose.value)),
+        next((hint for hint in named if hint.evidence), loose._replace(value=_name_of(target_of_triple(loose.value)))),
         triple,
         first_hint(_CPU, texts),
         _features(texts),
@@ -132,11 +107,11 @@ def _target(failure: PastedFailure) -> Hint:
     hint = first_hint(r"\b([A-Z][A-Za-z0-9]{1,15}?)ISD::\w+", [failure.tree.text if failure.tree else ""])
     hint = hint if hint.value else first_hint(_BACK_END, failure.surroundings[:-1])
     if hint.value:
-        return hint._replace(value=target_named(hint.value))
+        return hint._replace(value=target_named(hint.value).name)
     crashed = first_hint(_CRASHED_TRIPLE, failure.surroundings[:1])
-    if compiled_for := target_of_triple(crashed.value):
+    if compiled_for := _name_of(target_of_triple(crashed.value)):
         return Hint(compiled_for, crashed.value)
-    owner = target_of_intrinsic(failure.operation)
+    owner = _name_of(target_of_intrinsic(failure.operation))
     return Hint(owner, failure.operation) if owner else Hint()
 
 

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import re
 
-from isel.targets.advice import BundledTarget
-from isel.targets.nvptx.advice.history import arrival_of
-from isel.targets.nvptx.versions import NEW, OLD
+from isel.targets.target import Clues
 
 # Reports name the product more often than its SM version. A name that could be an ordinary word needs its brand.
 _PRODUCTS = {
@@ -26,18 +24,16 @@ _PRODUCTS = {
 }
 
 
-def _gpu_for(clue: str) -> str:
+def gpu_for(clue: str) -> str:
     if clue[0].isdigit():
         return "sm_" + clue.replace(".", "")
     return next((gpu for gpu, products in _PRODUCTS.items() if re.fullmatch(products, clue)), clue)
 
 
-NVPTX = BundledTarget(
-    "NVPTX",
-    {llvm: f"nvptx{llvm}" for llvm in (OLD, NEW)},
-    tree_clue=r"(addrspace[ (=]101|_param_\d+')",
-    text_clue=r"(?i)(\bsm_\d{2,3}[af]?\b|nvptx|\bnvvm|\bCUDA|\bptx(?:as|\d\d)?\b)",
-    cpu_clues=(
+CLUES = Clues(
+    tree=r"(addrspace[ (=]101|_param_\d+')",
+    text=r"(?i)(\bsm_\d{2,3}[af]?\b|nvptx|\bnvvm|\bCUDA|\bptx(?:as|\d\d)?\b)",
+    cpus=(
         r"""(?<![\w-])[\w.-]{0,16}(?:cpu|arch|target|chip)["']?[= ]["' ]{0,3}(sm_\d{2,3}[af]?)\b""",
         r"\((sm_\d{2,3}[af]?), [\d.]+ [GM]iB",
         r"(?<![\w.])(sm_\d{2,3}[af]?)\b",
@@ -45,13 +41,10 @@ NVPTX = BundledTarget(
         r"(?<![\w./-])(?:SM[_ ]?|sm)([3-9]\d|1[0-2]\d)(?![\w.%]\d)\b",
         rf"(?<![\w./-])({'|'.join(_PRODUCTS.values())})(?:Ti)?\b",
     ),
-    march_clue=r"""(?<![\w-])(--?target[= ]"?nvptx|-march=sm_)""",  # there, clang ignores --cuda-gpu-arch
-    feature_clues=(
+    march=r"""(?<![\w-])(--?target[= ]"?nvptx|-march=sm_)""",  # there, clang ignores --cuda-gpu-arch
+    features=(
         r"(?<![\w.-])\+ptx(\d\d)\b(?!' is not)",
         r"(?<!\w)\.version (\d\.\d)\b",
         r"\bptx_version[=:] ?(\d\.?\d)\b",
     ),
-    cpu_for=_gpu_for,
-    feature_for=lambda clue: "+ptx" + clue.replace(".", ""),
-    arrival_of=arrival_of,
 )

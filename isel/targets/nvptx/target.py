@@ -1,0 +1,80 @@
+"""NVPTX as a `Target`: the one place that joins its tables, hooks, printers and advice."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from isel.targets.nvptx import clues, versions
+from isel.targets.target import Target
+
+if TYPE_CHECKING:
+    from isel.dag.nodes import Dag, Node
+    from isel.machine.assembly import AssemblyPrinter
+    from isel.machine.instruction_set import InstructionSet
+    from isel.select.hooks import Hooks
+    from isel.select.settings import Settings
+    from isel.support.diagnostics import Reporter
+    from isel.table.model import Table
+    from isel.targets.advice import Advisor, Arrival
+
+
+class Nvptx(Target):
+    tables = MappingProxyType({llvm: f"nvptx{llvm}" for llvm in (versions.OLD, versions.NEW)})
+    example_cpu, example_features = "sm_70", "+ptx63"
+
+    def __init__(self) -> None:
+        super().__init__("NVPTX", "nvptx64-nvidia-cuda", "nvptx", "nvvm", clues=clues.CLUES)
+
+    def hooks(self, table: Table, reporter: Reporter) -> Hooks:
+        versions.warn_if_approximated(table.llvm, table.header.versions, reporter)
+        if versions.stand_in(table.llvm) == versions.OLD:
+            from isel.targets.nvptx.llvm10 import hooks as hooks10
+
+            return hooks10.hooks
+        from isel.targets.nvptx.llvm22 import hooks as hooks22
+
+        return hooks22.hooks
+
+    def possible_versions(self, dag: Dag) -> range:
+        return versions.possible_versions(dag)
+
+    def nearest_table(self, among: range, /) -> int:
+        return versions.NEW if versions.NEW in among else versions.stand_in(among.start)
+
+    def instructions(self, table: Table) -> InstructionSet:
+        from isel.targets.nvptx.ptx.instruction_set import nvptx_instructions
+
+        return nvptx_instructions(table)
+
+    def printer(self, table: Table, settings: Settings, reporter: Reporter) -> AssemblyPrinter:
+        if versions.stand_in(table.llvm) == versions.OLD:
+            from isel.targets.nvptx.ptx.printer import PtxPrinter
+
+            return PtxPrinter(self.instructions(table), settings, reporter)
+        from isel.targets.nvptx.llvm22.printer import Ptx22Printer
+
+        return Ptx22Printer(self.instructions(table), settings, reporter)
+
+    def mnemonics_in(self, lines: Iterable[str]) -> Counter[str]:
+        from isel.targets.nvptx.statements import mnemonics_in
+
+        return mnemonics_in(lines)
+
+    def advisor(self, table: Table) -> Advisor:
+        from isel.targets.nvptx.advice.changes import NvptxAdvisor
+
+        return NvptxAdvisor(table)
+
+    def cpu_for(self, clue: str) -> str:
+        return clues.gpu_for(clue)
+
+    def feature_for(self, clue: str) -> str:
+        return "+ptx" + clue.replace(".", "")
+
+    def arrival_of(self, node: Node) -> Arrival | None:
+        from isel.targets.nvptx.advice.history import arrival_of
+
+        return arrival_of(node)

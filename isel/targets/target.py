@@ -1,0 +1,108 @@
+"""`Target`: all that isel knows of a back end beyond its table. No other package knows a target's name.
+
+A back end with nothing but a name needs only an instance, in `registry.py`. One with hooks, a printer, bundled tables
+or advice of its own is a subclass, as `nvptx/target.py` is. Methods import what they need when they are called, so
+that a command pays only for the target that it uses.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from isel.dag.nodes import Dag, Node
+    from isel.machine.assembly import AssemblyPrinter
+    from isel.machine.instruction_set import InstructionSet
+    from isel.select.hooks import Hooks
+    from isel.select.settings import Settings
+    from isel.support.diagnostics import Reporter
+    from isel.table.model import Table
+    from isel.targets.advice import Advisor, Arrival
+
+
+class Clues(NamedTuple):
+    """How a pasted report shows a target: regular expressions whose first group is the value."""
+
+    tree: str = ""  # in the failing tree, where it is a sure sign
+    text: str = ""  # anywhere around the error
+    cpus: Sequence[str] = ()  # the best evidence first, which is a flag; with none, `-mcpu` and its like count
+    features: Sequence[str] = ()  # the first is the flag itself; with none, `-mattr` and its like count
+    march: str = ""  # of a clang command that takes the CPU by -march
+
+
+class Target:
+    tables: Mapping[int, str] = MappingProxyType({})  # the names of the bundled ones by LLVM version, oldest first
+    example_cpu = example_features = ""  # for help texts
+
+    def __init__(
+        self,
+        name: str,
+        triple: str = "",
+        architectures: str = "",
+        intrinsics: str = "",
+        aliases: Sequence[str] = (),
+        clues: Clues = Clues(),  # noqa: B008 (it is immutable)
+    ) -> None:
+        self.name = name  # as its table and its folder in LLVM spell it
+        self.triple = triple  # the usual one
+        self.architectures = architectures  # a regular expression for the start of its triples
+        self.intrinsics = intrinsics  # and one for the word after `llvm.` in the names of its intrinsics
+        self.aliases = aliases  # what its nodes and passes call it, in lower case: `PPCISD::` is PowerPC's
+        self.clues = clues
+
+    # Selection
+
+    def hooks(self, table: Table, reporter: Reporter) -> Hooks | None:
+        """The stand-ins for the back end's C++."""
+        return None
+
+    def possible_versions(self, dag: Dag) -> range:
+        """The LLVM versions that can have printed this dump."""
+        return dag.llvm_versions
+
+    def nearest_table(self, versions: range, /) -> int:
+        """The key of `tables` that stands in best for an LLVM among `versions`."""
+        exact = [llvm for llvm in self.tables if llvm in versions]
+        return exact[-1] if exact else min(self.tables, key=lambda llvm: abs(llvm - versions.start))
+
+    # Output
+
+    def instructions(self, table: Table) -> InstructionSet:
+        """What `isel.machine` needs to know to turn selected DAGs into instructions."""
+        from isel.machine.instruction_set import InstructionSet
+
+        return InstructionSet(table)
+
+    def printer(self, table: Table, settings: Settings, reporter: Reporter) -> AssemblyPrinter:
+        from isel.machine.assembly import AssemblyPrinter
+
+        return AssemblyPrinter(self.instructions(table), settings, reporter)
+
+    def mnemonics_in(self, lines: Iterable[str]) -> Counter[str]:
+        """How often each instruction occurs in the lines of an assembly file."""
+        from isel.targets.statements import mnemonics_by_line
+
+        return mnemonics_by_line(lines)
+
+    # Explanations
+
+    def advisor(self, table: Table) -> Advisor:
+        """Which changes of the subtarget to try when a node does not select, and how to spell them."""
+        from isel.targets.advice import Advisor
+
+        return Advisor(table)
+
+    def cpu_for(self, clue: str) -> str:
+        """The CPU that a match of `clues.cpus` stands for."""
+        return clue
+
+    def feature_for(self, clue: str) -> str:
+        """The flag that a match of `clues.features` stands for."""
+        return clue
+
+    def arrival_of(self, node: Node) -> Arrival | None:
+        """The first LLVM that compiles a node which older ones could not select, if that is known."""
+        return None
