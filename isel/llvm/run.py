@@ -13,10 +13,11 @@ from functools import cached_property
 from importlib.util import find_spec
 from typing import NamedTuple, cast
 
+from isel.llvm import attributes, newer
 from isel.llvm import text as llvm_text
 from isel.llvm.progress import Run
 from isel.llvm.slices import Slicer
-from isel.support.diagnostics import IselError, Location, Note, did_you_mean
+from isel.support.diagnostics import IselError, Location, Note, Reporter, did_you_mean
 from isel.support.source import BITCODE_MAGIC, SourceFile, decode, text_chunks
 
 _INSTALL = 'run `pip install ".[llvm]"` in a checkout of isel, or `pip install "llvmlite>=0.50,<0.51"`'
@@ -78,7 +79,7 @@ class Llvm:
             )
         return int(found[1])
 
-    def module_text(self, data: bytes, name: str) -> str:
+    def module_text(self, data: bytes, name: str, reporter: Reporter) -> str:
         """The text of an `.ll` or `.bc` file, as this LLVM can read it."""
         if data.startswith(BITCODE_MAGIC):
             done = (Llvm() if self._llc else self)._call(["--disassemble"], data)
@@ -87,11 +88,18 @@ class Llvm:
             return llvm_text.with_one_line_names(decode(done.stdout, name))
         text = llvm_text.without_surroundings(decode(data, name))
         text = llvm_text.with_one_line_names(text)
+        if self.version < newer.FIRST_NEWER:
+            text, changes = newer.for_older_llvm(text)
+            if changes:
+                reporter.note(
+                    f"{name} is IR of a newer LLVM; its {' and '.join(changes)} are respelled for LLVM {self.version}"
+                )
         return llvm_text.with_typed_attributes(text) if self.version >= 12 else text
 
     def start(self, text: str, codegen: Codegen, log: bool) -> subprocess.Popen[bytes]:
         arguments = [f"--mtriple={codegen.triple}", f"--mcpu={codegen.cpu}", f"--mattr={codegen.features}"]
-        arguments += [f"--{name}={value}" if value else f"--{name}" for name, value in codegen.options.items()]
+        options = (option for option in codegen.options.items() if option[0] not in attributes.OPTIONS)
+        arguments += [f"--{name}={value}" if value else f"--{name}" for name, value in options]
         arguments += [f"-O{codegen.opt}", "-o", os.devnull, *(["--debug-only=isel"] if log else [])]
         with tempfile.TemporaryFile() as module:
             module.write(text.encode())
@@ -107,10 +115,28 @@ class Llvm:
         if found := re.search(r"<(?:string|stdin)>:(\d+):(\d+): error: (.*)", message):
             line = "".join(source.text.split("\n")[int(found[1]) - 1 : int(found[1])])
             column = int(found[2]) if int(found[2]) <= len(line) + 1 else 0
-            return IselError(f"invalid IR: {found[3]}", Location(source.name, int(found[1]), column, line))
+            return IselError(
+                self._why_unread(found[3], line, column), Location(source.name, int(found[1]), column, line)
+            )
+        if found := re.search(
+            r"Intrinsic (?:has incorrect|was not defined|called with inc).*\n.*@(llvm\.[\w.]+)", message
+        ):
+            cause = f"LLVM {self.version} knows {found[1]} with other arguments or another result"
+            offset = re.search(rf"@{re.escape(found[1])}\(", source.text)
+            return IselError(cause, source.location(offset.start()) if offset else Location(source.name))
         if re.match(r"\S*llc\S*: ", message) and "Assertion `" not in message:
             return IselError(f"LLVM refuses the input: {_cause(message)}", _place_of(message, source))
         return None
+
+    def in_plain_words(self, message: str) -> str:
+        found = attributes.UNKNOWN_INTRINSIC.search(message)
+        return f"LLVM {self.version} does not know this intrinsic: {found[1] or found[2]}" if found else message
+
+    def _why_unread(self, complaint: str, line: str, column: int) -> str:
+        if novelty := newer.without_older_form(line, column):
+            return f"{novelty} is from LLVM {newer.FIRST_NEWER} or later, and LLVM {self.version} has nothing like it"
+        plain = self.in_plain_words(complaint)
+        return f"invalid IR: {complaint}" if plain == complaint else plain
 
     def _call(self, arguments: list[str], data: bytes) -> subprocess.CompletedProcess[bytes]:
         with self._spawn(arguments, subprocess.PIPE, subprocess.PIPE) as process:
@@ -144,7 +170,9 @@ class Compilation:
         self.source = source
         self.codegen = codegen
         self.stops: list[Stop] = []
-        self._slicer = Slicer(llvm_text.for_any_target(source.text))
+        text = attributes.with_unknown_intrinsics_refused(llvm_text.for_any_target(source.text))
+        text = attributes.with_defaults(text, attributes.of_options(codegen.options))
+        self._slicer = Slicer(attributes.with_features(text, codegen.features))
         self.functions = self._slicer.functions
 
     def log(self, keep_going: bool = False, only: str = "") -> Iterator[str]:
@@ -207,10 +235,13 @@ class Compilation:
                 status = process.wait()
             finally:
                 process.kill()
-        if found := re.match(r"\S*llc\S*: (for the -.*)", run.last_words):  # llvmlite goes on without the option
+        if found := re.match(
+            r"\S*llc\S*: (?:error: )?(for the -.*)", run.last_words
+        ):  # llvmlite goes on without the option
             raise IselError(f"LLVM refuses a value {found[1]}")
         run.last_words = re.split(r"\n(?:PLEASE submit|Stack dump:)", run.last_words)[0].strip()
         run.last_words = (run.last_words or f"LLVM crashed (status {status})") if status else ""
         if run.last_words and not run.started and (refusal := self.llvm.refusal(run.last_words, self.source)):
             raise refusal
+        run.last_words = self.llvm.in_plain_words(run.last_words)
         yield "\n"

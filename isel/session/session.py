@@ -90,12 +90,13 @@ def _check_size(size: int, name: str) -> None:
 def load_ir(path: StrPath) -> IrModule:
     """The module of `--ir`. Only bitcode needs LLVM."""
     from isel.ir.module import IrModule, read_ir
+    from isel.llvm.newer import for_older_llvm
 
     if path != "-" and isinstance(data := next(_pieces(path), ""), bytes):
         from isel.llvm.run import Llvm
 
-        return IrModule(Llvm().module_text(data, display_name(path)), display_name(path))
-    return read_ir(path)
+        return IrModule(Llvm().module_text(data, display_name(path), Reporter()), display_name(path))
+    return IrModule(for_older_llvm(read_ir(path).source.text).text, display_name(path))
 
 
 def compile_ir(source: Input, request: Request, reporter: Reporter, target: str = "") -> tuple[Compilation, Settings]:
@@ -103,10 +104,11 @@ def compile_ir(source: Input, request: Request, reporter: Reporter, target: str 
     from isel.ir.module import IrModule
     from isel.llvm import text as llvm_text
     from isel.llvm.run import Llvm
+    from isel.targets.nvptx.ir_settings import with_known_ptx, with_module_options
     from isel.targets.triples import triple_for
 
     llvm, settings = Llvm(request.llc), request.settings
-    module = IrModule(llvm.module_text(source.module or b"", source.name), source.name)
+    module = IrModule(llvm.module_text(source.module or b"", source.name, reporter), source.name)
     text = module.source.text
     own = llvm_text.own_triple(text)
     triple = triple_for(request.table.target if request.table else target, settings.triple, own)
@@ -117,6 +119,8 @@ def compile_ir(source: Input, request: Request, reporter: Reporter, target: str 
         features = ",".join(filter(None, (llvm_text.function_attribute(text, "target-features"), settings.features)))
         settings = settings._replace(cpu=cpu, features=features)
         reporter.note(f"taking --cpu {cpu} from the IR" + (f", with --features {features}" if features else ""))
+    if triple.startswith("nvptx"):
+        settings = with_known_ptx(with_module_options(settings, text, llvm.version, reporter), llvm.version, reporter)
     return compilation_of(module.source, llvm, settings), settings
 
 

@@ -30,6 +30,7 @@ _PTX_VERSIONS = {
     22: (90,),
 }
 OLDEST_PTX = 32
+NEWEST_LLVM = max(_GPUS)
 _FIRST_PTX = {f"sm_{gpu}": ptx for added in _GPUS.values() for gpu, ptx in added.items()}
 
 

@@ -1,0 +1,53 @@
+"""The settings that a module asks for beyond its triple and GPU: short pointers, and those of its producer."""
+
+from __future__ import annotations
+
+import re
+
+from isel.select.settings import Settings
+from isel.select.subtarget import split_features
+from isel.support.diagnostics import Reporter
+from isel.targets.nvptx import gpus
+
+_SHORT_POINTERS = "nvptx-short-ptr"
+# What Triton passes to LLVM, each with the first LLVM that has the option.
+_TRITON_OPTIONS = {"fp-contract": ("fast", 10), "nvptx-mad-wide-opt": ("", 22), _SHORT_POINTERS: ("", 10)}
+_TRITON_MARKS = r'(?m)^(?:!\d+ = [^\n]*producer: "triton"|@global_smem = external [^\n]*addrspace\(3\))'
+
+
+def is_from_triton(text: str) -> bool:
+    return ('"triton"' in text or "@global_smem" in text) and re.search(_TRITON_MARKS, text) is not None
+
+
+def with_module_options(settings: Settings, text: str, llvm: int, reporter: Reporter) -> Settings:
+    """An option that the user gave stays as it is."""
+    options = dict(settings.options)
+    layout = re.search(r'(?m)^[ \t]*target datalayout *= *"([^"\n]+)"', text)
+    parts = layout[1].split("-") if layout else []
+    is_short = "p3:32:32" in parts and "p:32:32" not in parts and settings.triple.partition("-")[0] != "nvptx"
+    if is_from_triton(text):
+        added = {
+            name: value
+            for name, (value, since) in _TRITON_OPTIONS.items()
+            if name not in options and llvm >= since and (name != _SHORT_POINTERS or is_short or not layout)
+        }
+        if added:
+            flags = " ".join(f"--option {name}{'=' * bool(value)}{value}" for name, value in added.items())
+            reporter.note(f"Triton made this IR, so Triton's options apply: {flags}; your own --option overrides each")
+        options |= added
+    elif is_short and _SHORT_POINTERS not in options:
+        reporter.note(f"taking --option {_SHORT_POINTERS} from the IR, whose data layout has p3:32:32")
+        options[_SHORT_POINTERS] = ""
+    return settings._replace(options=options)
+
+
+def with_known_ptx(settings: Settings, llvm: int, reporter: Reporter) -> Settings:
+    """LLVM would ignore a PTX version that is too new for it, and fall back to the oldest that has the GPU."""
+    newest = gpus.ptx_versions(llvm)[-1]
+    flags = list(split_features(settings.features))
+    too_new = [name for name, is_on in flags if is_on and re.fullmatch(r"ptx\d{2,3}", name) and int(name[3:]) > newest]
+    if not too_new or llvm > gpus.NEWEST_LLVM:
+        return settings
+    reporter.note(f"LLVM {llvm} does not know +{too_new[-1]}; going on with +ptx{newest}, the newest that it has")
+    kept = ("-+"[is_on] + (f"ptx{newest}" if name in too_new else name) for name, is_on in flags)
+    return settings._replace(features=",".join(kept))
