@@ -10,6 +10,7 @@ from typing import Any
 
 from isel.formats.build import build_table
 from isel.formats.compact.encode import compact
+from isel.formats.encoded import EncodedTable
 from isel.formats.isel_file import write_isel
 from isel.support.diagnostics import IselError, Reporter
 from isel.support.monitor import SILENT
@@ -26,7 +27,7 @@ def compile_bundled(name: str) -> Table:
         table, _ = build_table(bundled.source_path(name), (), (), None, Reporter(), SILENT)
         places: dict[Place, Place] = {}
         sections = {section: _relocated(entries, root, places) for section, entries in table.sections.items()}
-    return compact(Table(name, sections))
+    return compact(EncodedTable(name, sections))
 
 
 def _relocated(entries: Sequence[Any], root: str, places: dict[Place, Place]) -> Sequence[Any]:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 
 from isel.formats import cache
+from isel.formats.encoded import EncodedTable
 from isel.formats.isel_file import is_isel_file, read_isel, write_isel
 from isel.formats.load import Source, open_stored
 from isel.support import collector
@@ -121,7 +122,7 @@ class Converter:
         table, self._inputs = build_table(
             source.path, source.include_dirs, source.defines, source.llvm, Reporter(self._report), self._monitor
         )
-        return Table(source.name, table.sections, LLVM_LAYOUT)
+        return EncodedTable(source.name, table.sections, LLVM_LAYOUT)
 
 
 def _is_inc(text: str) -> bool:

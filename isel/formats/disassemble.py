@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
 from isel.formats.compact.decode import Link, read_item
 from isel.formats.layout.decode import LayoutSteps
 from isel.formats.layout.versions import FLAG_NAMES
 from isel.table.model import COMPACT, Table
-from isel.table.steps import CURRENT, FINISHING, Op, Step, walk
+from isel.table.steps import CODE_SECTIONS, CURRENT, FINISHING, MOVES, Op, Step, walk
 
 _NAMES_SHOWN = 3
 
@@ -64,7 +63,7 @@ def describe(table: Table, step: Step) -> str:
     if step.op == Op.RECORD:
         return " ".join([*words, ", ".join("node" if child == CURRENT else f"child {child}" for child in step.slots)])
     if step.child != CURRENT:
-        words.append(str(step.child) if step.op in (Op.MOVE_CHILD, Op.MOVE_SIBLING) else f"child {step.child}")
+        words.append(str(step.child) if step.op in MOVES else f"child {step.child}")
     words += [step.symbol, _value(table, step), *step.types, *(f"#{slot}" for slot in step.slots)]
     words += [name.removeprefix("OPFL_").lower() for name, bit in FLAG_NAMES.items() if step.flags & bit]
     if step.variadic is not None:
@@ -76,19 +75,12 @@ def _value(table: Table, step: Step) -> str:
     def named(name: str) -> str:
         return f"{step.value} ({' '.join(name.split())})" if name else str(step.value)
 
-    entries: Sequence[Any] | None = {
-        Op.CHECK_NODE_PREDICATE: table.node_predicates,
-        Op.CHECK_OPERAND_PREDICATE: table.operand_predicates,
-        Op.CHECK_COMPLEX: table.complex_patterns,
-        Op.TRANSFORM: table.transforms,
-    }.get(step.op)
-    if entries is not None:
-        return named("".join(entry.name for entry in entries[step.value : step.value + 1]))
+    if step.op in CODE_SECTIONS:
+        entries = getattr(table, CODE_SECTIONS[step.op])[step.value : step.value + 1]
+        return named("".join(entry if isinstance(entry, str) else entry.name for entry in entries))
     match step.op:
-        case Op.CHECK_PATTERN_PREDICATE:
-            return named("".join(table.conditions[step.value : step.value + 1]))
-        case Op.CHECK_AND_MASK | Op.CHECK_OR_MASK:
+        case Op.CHECK_AND_IMM | Op.CHECK_OR_IMM:
             return hex(step.value)
-        case Op.CHECK_INTEGER | Op.CHECK_RESULT_TYPE | Op.COVERAGE | Op.EMIT_INTEGER if not step.symbol:
+        case Op.CHECK_INTEGER | Op.CHECK_TYPE_RES | Op.COVERAGE | Op.EMIT_INTEGER if not step.symbol:
             return str(step.value)
     return ""

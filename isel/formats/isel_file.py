@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import Any, Final
 
 from isel.formats import isel_records
+from isel.formats.encoded import EncodedTable
 from isel.support.diagnostics import IselError, Location
 from isel.support.lazy import LazySequence
 from isel.support.releases import NEWEST, OLDEST
@@ -96,7 +97,7 @@ def read_isel(data: bytes, name: str) -> Table:
         encoding = directory["encoding"]
         if encoding not in (LLVM_LAYOUT, COMPACT):
             raise ValueError(encoding)
-        table = Table(name, sections, encoding)
+        table = EncodedTable(name, sections, encoding)
         needed = {LLVM_LAYOUT, *(_RUN_IN_PLACE[:1] if encoding == COMPACT else ())}
         if not needed <= set(sections) or table.llvm < OLDEST:
             raise ValueError(needed)

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from isel.support.diagnostics import IselError, Location
 from isel.support.valuetypes import CHAIN, GLUE
-from isel.table.steps import FINISHING, Op, Step
-
-if TYPE_CHECKING:
-    from isel.table.model import Table
+from isel.table.model import Table
+from isel.table.steps import CODE_SECTIONS, FINISHING, ONE_RESULT, Op, Step
 
 MAX_NESTING: Final = 200  # scopes and switches within each other; LLVM's own tables stay under 40
 MAX_PATH: Final = 4000  # items from the start of the table to a finishing item
@@ -26,16 +24,14 @@ class Effect(NamedTuple):
 
 
 _MOST_OPERANDS = 1000
-_NUMBERED = {
-    Op.CHECK_PATTERN_PREDICATE: ("conditions", "pattern predicate"),
-    Op.CHECK_NODE_PREDICATE: ("node_predicates", "node predicate"),
-    Op.CHECK_OPERAND_PREDICATE: ("operand_predicates", "predicate with operands"),
-    Op.CHECK_COMPLEX: ("complex_patterns", "complex pattern"),
-    Op.TRANSFORM: ("transforms", "transform"),
+_ENTRY_NAMES = {
+    "conditions": "pattern predicate",
+    "node_predicates": "node predicate",
+    "operand_predicates": "predicate with operands",
+    "complex_patterns": "complex pattern",
+    "transforms": "transform",
 }
-_ONE_NEW_SLOT = frozenset({Op.EMIT_INTEGER, Op.EMIT_REGISTER, Op.CONVERT_TO_TARGET, Op.TRANSFORM})
 _MOVES = {Op.MOVE_CHILD: Effect(moved=1), Op.MOVE_SIBLING: Effect(1), Op.MOVE_PARENT: Effect(1, moved=-1)}
-_RECORD, _MERGE_CHAINS, _CHECK_COMPLEX, _EMIT_NODE = Op.RECORD, Op.MERGE_CHAINS, Op.CHECK_COMPLEX, Op.EMIT_NODE
 
 
 class TableFault(IselError):
@@ -48,23 +44,24 @@ class TableFault(IselError):
 
 def effect_of(table: Table, step: Step) -> Effect:
     op = step.op
-    if op is _RECORD:
-        return Effect(recorded=len(step.slots))
     if op in _MOVES:
         return _MOVES[op]
-    if op is _MERGE_CHAINS and not step.slots:
+    if op is Op.RECORD:
+        return Effect(recorded=len(step.slots))
+    if op is Op.EMIT_MERGE_INPUT_CHAINS and not step.slots:
         raise TableFault(table, step.offset, "there are no chains to merge")
     if op in FINISHING and not 0 <= step.pattern < len(table.patterns):
         raise TableFault(table, step.offset, "the item finishes no pattern")
-    recorded = _value_count(step.types) if op is _EMIT_NODE else int(op in _ONE_NEW_SLOT)
-    if op in _NUMBERED:
-        section, what = _NUMBERED[op]
+    recorded = _value_count(step.types) if op is Op.EMIT_NODE else int(op in ONE_RESULT)
+    if op in CODE_SECTIONS:
+        section = CODE_SECTIONS[op]
+        what = f"{_ENTRY_NAMES[section]} {step.value}"
         if step.value >= len(getattr(table, section)):
-            raise TableFault(table, step.offset, f"the table does not define {what} {step.value}")
-        if op is _CHECK_COMPLEX:
+            raise TableFault(table, step.offset, f"the table does not define {what}")
+        if op is Op.CHECK_COMPLEX_PAT:
             pattern = table.complex_patterns[step.value]
             if not 0 <= pattern.operand_count < _MOST_OPERANDS:
-                raise TableFault(table, step.offset, f"{what} {step.value} has {pattern.operand_count} operands")
+                raise TableFault(table, step.offset, f"{what} has {pattern.operand_count} operands")
             recorded = pattern.operand_count + pattern.has_chain
     return Effect(0, max(step.slots, default=-1) + 1, 0, recorded)
 

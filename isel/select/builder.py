@@ -18,7 +18,14 @@ from isel.table.steps import CHAIN as CHAIN_FLAG
 from isel.table.steps import GLUE_INPUT, GLUE_OUTPUT, MEMREFS, Op, Step
 
 BUILDING = frozenset(
-    {Op.EMIT_INTEGER, Op.EMIT_REGISTER, Op.CONVERT_TO_TARGET, Op.COPY_TO_REGISTER, Op.TRANSFORM, Op.EMIT_NODE}
+    {
+        Op.EMIT_INTEGER,
+        Op.EMIT_REGISTER,
+        Op.EMIT_CONVERT_TO_TARGET,
+        Op.EMIT_COPY_TO_REG,
+        Op.EMIT_NODE_XFORM,
+        Op.EMIT_NODE,
+    }
 )
 CONVERTED = CONSTANTS | FLOAT_CONSTANTS
 
@@ -41,7 +48,7 @@ class Match(NamedTuple):
         numbers: dict[Hashable, int] = {}
         for step in self.plan:
             name = step.op, step.symbol, step.value, step.types, step.flags, tuple(names[slot] for slot in step.slots)
-            if step.op in (Op.COPY_TO_REGISTER, Op.MORPH_NODE, Op.COMPLETE_MATCH):
+            if step.op in (Op.EMIT_COPY_TO_REG, Op.MORPH_NODE_TO, Op.COMPLETE_MATCH):
                 effects.append(name)
                 continue
             number = numbers.setdefault(name, len(numbers))
@@ -55,7 +62,7 @@ def build(context: Context, root: Node, match: Match, listener: Listener | None 
     slots, glue = list(match.slots), match.glue
     chain = None if match.chains is None else joined(context, match.chains)
     for step in match.plan[:-1]:
-        if step.op == Op.COPY_TO_REGISTER:
+        if step.op == Op.EMIT_COPY_TO_REG:
             copy = context.copy_to_register(chain or context.entry, step.symbol, slots[step.slots[0]], glue)
             chain, glue = copy.results
         elif step.op == Op.EMIT_NODE:
@@ -68,7 +75,7 @@ def build(context: Context, root: Node, match: Match, listener: Listener | None 
             slots[step.recorded] = _operand(context, step, slots)
     step = match.plan[-1]
     others = [value.node for value in match.chained if value.node is not root]
-    if step.op == Op.MORPH_NODE:
+    if step.op == Op.MORPH_NODE_TO:
         node = context.morph(root, step.symbol, *node_parts(context, step, root, slots, chain, glue, match.memory))
         chain, _ = _chain_and_glue(step, node, chain, glue)
         if others and chain is not None:
@@ -86,7 +93,7 @@ def _operand(context: Context, step: Step, slots: Sequence[Value]) -> Value:
             return context.leaf("ISD::TargetConstant", type, step.symbol, f"<{step.symbol}>")
         return context.constant(step.value, type)
     value = slots[step.slots[0]]
-    if step.op == Op.CONVERT_TO_TARGET:
+    if step.op == Op.EMIT_CONVERT_TO_TARGET:
         return context.to_target(value) if value.node.opcode in CONVERTED else value
     return transformed(context, step.value, value)
 

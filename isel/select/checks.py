@@ -41,16 +41,16 @@ class Checks:
         self.by_op: dict[Op, Callable[[Step, Value], Answer]] = {
             Op.CHECK_OPCODE: self._opcode,
             Op.CHECK_TYPE: self._type,
-            Op.CHECK_RESULT_TYPE: self._result_type,
+            Op.CHECK_TYPE_RES: self._result_type,
             Op.CHECK_INTEGER: self._integer,
-            Op.CHECK_CONDITION: self._condition_code,
+            Op.CHECK_COND_CODE: self._condition_code,
             Op.CHECK_VALUE_TYPE: self._value_type,
-            Op.CHECK_AND_MASK: self._mask,
-            Op.CHECK_OR_MASK: self._mask,
-            Op.CHECK_ALL_ONES: self._splat,
-            Op.CHECK_ALL_ZEROS: self._splat,
+            Op.CHECK_AND_IMM: self._mask,
+            Op.CHECK_OR_IMM: self._mask,
+            Op.CHECK_IMM_ALL_ONES_V: self._splat,
+            Op.CHECK_IMM_ALL_ZEROS_V: self._splat,
             Op.CHECK_PATTERN_PREDICATE: lambda step, value: self.condition(step.value),
-            Op.CHECK_NODE_PREDICATE: lambda step, value: self.node_predicate(step.value, value),
+            Op.CHECK_PREDICATE: lambda step, value: self.node_predicate(step.value, value),
         }
 
     def start_block(self) -> None:
@@ -135,7 +135,7 @@ class Checks:
         node = value.node
         if node.opcode == UNKNOWN:
             return not_shown(value)
-        is_or = step.op == Op.CHECK_OR_MASK
+        is_or = step.op == Op.CHECK_OR_IMM
         if node.opcode != ("ISD::OR" if is_or else "ISD::AND") or len(node.operands) != 2:
             return False
         masked, constant = node.operands
@@ -159,7 +159,7 @@ class Checks:
         if node.opcode != "ISD::BUILD_VECTOR" and not is_splat:
             return False
         lanes = list(dict.fromkeys(lane.node for lane in node.operands if lane.node.opcode not in _UNDEFINED))
-        wants_ones = step.op == Op.CHECK_ALL_ONES
+        wants_ones = step.op == Op.CHECK_IMM_ALL_ONES_V
         if not lanes or (wants_ones and len(lanes) > 1):
             return False
         answers = [_is_filled(lane, shape(node.type).element_bits, wants_ones) for lane in lanes]

@@ -37,13 +37,13 @@ _TESTS = {
     Op.CHECK_OPCODE: "{0}.node.opcode == {1}",
     Op.CHECK_TYPE: "{0}.type == {1}",
     Op.CHECK_INTEGER: "{0}.node.opcode in constants and {0}.node.value == {1}",
-    Op.CHECK_CONDITION: "{0}.node.opcode == 'ISD::CONDCODE' and {0}.node.value == {1}",
+    Op.CHECK_COND_CODE: "{0}.node.opcode == 'ISD::CONDCODE' and {0}.node.value == {1}",
 }
 _CHECK_OF_SWITCH = {
     Op.SWITCH_OPCODE: Op.CHECK_OPCODE,
     Op.SWITCH_TYPE: Op.CHECK_TYPE,
     Op.SWITCH_INTEGER: Op.CHECK_INTEGER,
-    Op.SWITCH_CONDITION: Op.CHECK_CONDITION,
+    Op.SWITCH_COND_CODE: Op.CHECK_COND_CODE,
 }
 
 
@@ -132,11 +132,15 @@ class _Writer:
         return False
 
     def covers(self, step: Step, state: _State) -> bool:
-        if step.op == Op.MERGE_CHAINS:
+        if step.op == Op.EMIT_MERGE_INPUT_CHAINS:
             return bool(self.example.operands) and [state.slots[slot][0] for slot in step.slots] == [_ROOT]
         if state.plan and step.op not in BUILDING | FINISHING and step.op != Op.SCOPE:
             return False
-        return step.op not in (Op.CHECK_FOLDABLE, Op.CHECK_OPERAND_PREDICATE, Op.CAPTURE_DEACTIVATION_SYMBOL)
+        return step.op not in (
+            Op.CHECK_FOLDABLE_CHAIN_NODE,
+            Op.CHECK_PREDICATE_WITH_OPERANDS,
+            Op.CAPTURE_DEACTIVATION_SYMBOL,
+        )
 
     def child(self, state: _State, number: int) -> tuple[_State, str] | None:
         """The state in which the operand exists, and its expression."""
@@ -189,14 +193,14 @@ class _Writer:
                 return found and found[0]._replace(stack=(*found[0].stack, found[1]))
             case Op.RECORD_MEMREF:
                 return state._replace(memory=(*state.memory, f"{current}.node.memory_operands[:1]"))
-            case Op.CAPTURE_GLUE:
+            case Op.CAPTURE_GLUE_INPUT:
                 operands, name = f"{current}.node.operands", f"glue{len(self.lines)}"
                 test = f"{operands} and {operands}[-1].type == {self.name(GLUE)}"
                 self.line(state, f"{name} = {operands}[-1] if {test} else {state.glue}")
                 return state._replace(glue=name)
-            case Op.MERGE_CHAINS:
+            case Op.EMIT_MERGE_INPUT_CHAINS:
                 return state._replace(is_chained=True)
-            case Op.CHECK_COMPLEX:
+            case Op.CHECK_COMPLEX_PAT:
                 return self.complex_pattern(step, state)
             case Op.COVERAGE:
                 return state
@@ -241,10 +245,10 @@ class _Writer:
         slots = [value for value, _ in state.slots]
         memory = " + ".join(state.memory) or "()"
         is_plain = all(
-            (other.op == Op.EMIT_INTEGER and not other.symbol) or other.op == Op.CONVERT_TO_TARGET
+            (other.op == Op.EMIT_INTEGER and not other.symbol) or other.op == Op.EMIT_CONVERT_TO_TARGET
             for other in state.plan
         )
-        if not is_plain or step.op != Op.MORPH_NODE or step.variadic is not None or len(state.plan) > _MAX_DEPTH:
+        if not is_plain or step.op != Op.MORPH_NODE_TO or step.variadic is not None or len(state.plan) > _MAX_DEPTH:
             chains = "(root,), (root.operands[0],)" if state.is_chained else "(), None"
             plan = self.name((*state.plan, step))
             self.line(

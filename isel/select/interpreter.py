@@ -196,7 +196,7 @@ class Interpreter:
         return (placeholder(), path) if node.opcode == UNKNOWN else None
 
     def _subject(self, step: Step) -> _Path | None:
-        if step.op == Op.CHECK_COMPLEX:
+        if step.op == Op.CHECK_COMPLEX_PAT:
             return self._slots[step.slots[0]]
         return self._child(step.child, self._path[1] if step.op == Op.MOVE_SIBLING else None)
 
@@ -221,7 +221,7 @@ class Interpreter:
                 self._path = parent or subject
             case Op.RECORD_MEMREF:
                 self._found = self._found._replace(memory=self._found.memory + value.node.memory_operands[:1])
-            case Op.CAPTURE_GLUE:
+            case Op.CAPTURE_GLUE_INPUT:
                 if value.node.operands and value.node.operands[-1].type == GLUE:
                     self._found = self._found._replace(glue=value.node.operands[-1])
             case Op.CAPTURE_DEACTIVATION_SYMBOL:
@@ -230,13 +230,13 @@ class Interpreter:
             case Op.CHECK_SAME:
                 other = self._slots[step.slots[0]][0]
                 return not_shown(value) if UNKNOWN in (value.label, other.label) else value is other
-            case Op.CHECK_OPERAND_PREDICATE:
+            case Op.CHECK_PREDICATE_WITH_OPERANDS:
                 return self._checks.node_predicate(step.value, value, [self._slots[slot][0] for slot in step.slots])
-            case Op.CHECK_COMPLEX:
+            case Op.CHECK_COMPLEX_PAT:
                 return self._complex_pattern(step, value, parent)
-            case Op.CHECK_FOLDABLE:
+            case Op.CHECK_FOLDABLE_CHAIN_NODE:
                 return self._is_foldable()
-            case Op.MERGE_CHAINS:
+            case Op.EMIT_MERGE_INPUT_CHAINS:
                 return self._merge_chains(step)
         return True
 
@@ -274,9 +274,9 @@ class Interpreter:
     def _mismatch(self, step: Step) -> Mismatch:
         from isel.select.mismatch import describe
 
-        if step.op == Op.CHECK_FOLDABLE:
+        if step.op == Op.CHECK_FOLDABLE_CHAIN_NODE:
             return Mismatch(self._path[0], "a node that can be folded", self._obstacle)
-        if step.op == Op.MERGE_CHAINS:
+        if step.op == Op.EMIT_MERGE_INPUT_CHAINS:
             return Mismatch(None, "chains that can be merged", self._obstacle)
         subject = None if step.op == Op.RECORD else self._subject(step)
         if subject is None:

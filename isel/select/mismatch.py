@@ -32,15 +32,15 @@ def describe(
         found = parent.name
     elif op in _TYPE_OPS:
         found = to_dump(subject.type)
-    elif op == Op.CHECK_RESULT_TYPE:
+    elif op == Op.CHECK_TYPE_RES:
         found = ",".join(map(to_dump, node.types))
     elif op in _INTEGER_OPS and node.opcode in CONSTANTS:
         found = str(node.value)
-    elif op in (Op.CHECK_OPCODE, Op.SWITCH_OPCODE, Op.CHECK_CONDITION, Op.SWITCH_CONDITION):
+    elif op in (Op.CHECK_OPCODE, Op.SWITCH_OPCODE, Op.CHECK_COND_CODE, Op.SWITCH_COND_CODE):
         found = node.name
     elif op == Op.CHECK_SAME:
         found = subject.label
-    elif op in (Op.CHECK_AND_MASK, Op.CHECK_OR_MASK) and len(node.operands) == 2:
+    elif op in (Op.CHECK_AND_IMM, Op.CHECK_OR_IMM) and len(node.operands) == 2:
         found = f"{node.name} with {node.operands[1].label}"
     else:
         found = f"{node.name}{node.details}" if node.operands else subject.label
@@ -55,7 +55,7 @@ def describe(
         last = f"{len(step.cases) - len(labels)} others" if len(step.cases) > len(labels) else "".join(labels[-1:])
         first = labels if len(step.cases) > len(labels) else labels[:-1]
         return Mismatch(subject, f"{', '.join(first)} or {last}" if first else last or "nothing", found)
-    if op in (Op.CHECK_OPCODE, Op.CHECK_CONDITION, Op.CHECK_INTEGER, Op.CHECK_TYPE):
+    if op in (Op.CHECK_OPCODE, Op.CHECK_COND_CODE, Op.CHECK_INTEGER, Op.CHECK_TYPE):
         return Mismatch(subject, spelled(step.types[0] if op == Op.CHECK_TYPE else step.symbol or step.value), found)
     return Mismatch(subject, _wanted(context, step, subject, slots), found)
 
@@ -65,18 +65,18 @@ def _wanted(context: Context, step: Step, subject: Value, slots: Sequence[Value]
     match step.op:
         case Op.CHECK_SAME:
             return f"{slots[0].label} again"
-        case Op.CHECK_RESULT_TYPE:
+        case Op.CHECK_TYPE_RES:
             return f"{to_dump(step.types[0])} as result {step.value}"
         case Op.CHECK_VALUE_TYPE:
             return f"ValueType:ch:{to_dump(step.types[0])}"
-        case Op.CHECK_AND_MASK | Op.CHECK_OR_MASK:
+        case Op.CHECK_AND_IMM | Op.CHECK_OR_IMM:
             mask = zero_extend(step.value, min(shape(subject.type).bits or 64, 64))
-            return f"{'and' if step.op == Op.CHECK_AND_MASK else 'or'} with {mask:#x}"
-        case Op.CHECK_NODE_PREDICATE:
+            return f"{'and' if step.op == Op.CHECK_AND_IMM else 'or'} with {mask:#x}"
+        case Op.CHECK_PREDICATE:
             return table.node_predicates[step.value].name
-        case Op.CHECK_OPERAND_PREDICATE:
+        case Op.CHECK_PREDICATE_WITH_OPERANDS:
             return table.operand_predicates[step.value].name
-        case Op.CHECK_COMPLEX:
+        case Op.CHECK_COMPLEX_PAT:
             return table.complex_patterns[step.value].name or table.complex_patterns[step.value].function
         case _:
-            return f"a vector of all {'ones' if step.op == Op.CHECK_ALL_ONES else 'zeros'}"
+            return f"a vector of all {'ones' if step.op == Op.CHECK_IMM_ALL_ONES_V else 'zeros'}"

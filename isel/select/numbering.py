@@ -116,7 +116,7 @@ def instructions_by_number(table: Table) -> dict[int, list[str]]:
             is_intrinsic = True
         elif is_intrinsic and number is None and step.op == Op.CHECK_INTEGER:
             number = step.value
-        elif number is not None and step.op in (Op.EMIT_NODE, Op.MORPH_NODE):
+        elif number is not None and step.op in (Op.EMIT_NODE, Op.MORPH_NODE_TO):
             found.setdefault(number, []).append(step.symbol.rpartition("::")[2])
         following = step.targets if step.next == NOWHERE else (step.next,)
         pending += [(target, is_intrinsic, number) for target in reversed(following)]

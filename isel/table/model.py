@@ -6,6 +6,7 @@ or instructions, only when it is first used.
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -71,8 +72,11 @@ class Section(Generic[_Entry]):
         return entries
 
 
-class Table:
-    """Read it through `steps`, starting at position 0. It never changes once made."""
+class Table(ABC):
+    """Read it through `steps`, starting at position 0. It never changes once made.
+
+    How bytes become steps is for `isel.formats` to say: its `EncodedTable` is the class of every table.
+    """
 
     # What steps refer to by number, besides `patterns`.
     conditions = Section(str)  # the C++ expression of each CHECK_PATTERN_PREDICATE
@@ -138,31 +142,20 @@ class Table:
         """The bytes of every array that is read to match and to build results."""
         return len(self.code) + (len(self.sections.get("results", b"")) if self.encoding == COMPACT else 0)
 
-    @cached_property
+    @property
+    @abstractmethod
     def steps(self) -> Mapping[int, Step]:
         """The item at each position, decoded on first use. Index it: it lists only what was decoded so far."""
-        if self.encoding == COMPACT:
-            from isel.formats.compact.decode import CompactSteps
 
-            return CompactSteps(self)
-        from isel.formats.layout.decode import LayoutSteps
-
-        return LayoutSteps(self)
-
-    @cached_property
+    @property
+    @abstractmethod
     def patterns(self) -> Sequence[PatternInfo]:
         """In priority order. An imported table has one for each finishing item, with only what its comments say."""
-        if self.imported:
-            from isel.formats.inc.patterns import CommentedPatterns
-
-            return CommentedPatterns(self)
-        patterns: Sequence[PatternInfo] = self.sections.get("patterns", ())
-        return patterns
 
     @cached_property
     def llvm_layout(self) -> Table:
         """The same table as LLVM lays it out: with LLVM's offsets, and each pattern's checks in LLVM's order."""
-        return self if self.encoding == LLVM_LAYOUT else Table(self.name, self.sections, LLVM_LAYOUT)
+        return self if self.encoding == LLVM_LAYOUT else self.replaced({}, LLVM_LAYOUT)
 
     @cached_property
     def notes(self) -> Mapping[int, str]:
@@ -206,7 +199,8 @@ class Table:
 
     def replaced(self, sections: dict[str, Any], encoding: str | None = None) -> Table:
         """A table with some other sections."""
-        return Table(self.name, ChainMap(sections, self.sections), encoding or self.encoding)  # type: ignore[arg-type]
+        joined = ChainMap(sections, self.sections) if sections else self.sections  # type: ignore[arg-type]
+        return type(self)(self.name, joined, encoding or self.encoding)
 
 
 def intrinsic_sections(intrinsics: Sequence[Intrinsic]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from isel.table.steps import Op
 
 _LEAF_CHECKS = {
     Op.CHECK_INTEGER: description.INTEGER,
-    Op.CHECK_CONDITION: description.CONDITION_CODE,
+    Op.CHECK_COND_CODE: description.CONDITION_CODE,
     Op.CHECK_VALUE_TYPE: description.VALUE_TYPE,
 }
 
@@ -155,14 +155,14 @@ def _tree_of(table: Table, shape: Shape) -> Tree:
     for op, kind in _LEAF_CHECKS.items():
         if (wanted := shape.wanted(op)) is not None:
             return Tree(kind, str(wanted).removeprefix("ISD::"), types)
-    if (complex_pattern := shape.wanted(Op.CHECK_COMPLEX)) is not None:
+    if (complex_pattern := shape.wanted(Op.CHECK_COMPLEX_PAT)) is not None:
         return Tree(description.COMPLEX, table.complex_patterns[int(complex_pattern)].function, types)
-    uses = tuple(PredicateUse(table.node_predicates[n].name) for n in shape.all_wanted(Op.CHECK_NODE_PREDICATE))
+    uses = tuple(PredicateUse(table.node_predicates[n].name) for n in shape.all_wanted(Op.CHECK_PREDICATE))
     if not shape.opcode:
         return Tree(description.OTHER_LEAF, "?", types, predicates=uses)
     numbers = range(shape.has_chain, max(shape.operands, default=-1) + 1)
     children = [_tree_of(table, shape.at((number,))) for number in numbers]
-    for op in (Op.CHECK_AND_MASK, Op.CHECK_OR_MASK):
+    for op in (Op.CHECK_AND_IMM, Op.CHECK_OR_IMM):
         if (mask := shape.wanted(op)) is not None:
             children[1:] = [Tree(description.INTEGER, str(mask))]
     return Tree(description.OPERATOR, name_for(shape.opcode), types, tuple(children), predicates=uses)

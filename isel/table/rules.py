@@ -11,19 +11,19 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
 from isel.table.model import Table
-from isel.table.steps import CURRENT, FINISHING, NOWHERE, Op, Step
+from isel.table.steps import BUILDING, CHECKS, CURRENT, FINISHING, NOWHERE, Op, Step
 
 Path: TypeAlias = tuple[int, ...]  # operand numbers, from the root down, counting chains
 
 _SWITCH_CHECKS = {Op.SWITCH_OPCODE: Op.CHECK_OPCODE, Op.SWITCH_TYPE: Op.CHECK_TYPE}
-_TYPE_CHECKS = (Op.CHECK_TYPE, Op.CHECK_RESULT_TYPE, Op.CHECK_VALUE_TYPE)
-_NOT_ABOUT_A_VALUE = (Op.CHECK_PATTERN_PREDICATE, Op.MERGE_CHAINS)
+_TYPE_CHECKS = (Op.CHECK_TYPE, Op.CHECK_TYPE_RES, Op.CHECK_VALUE_TYPE)
+_NOT_ABOUT_A_VALUE = (Op.CHECK_PATTERN_PREDICATE, Op.EMIT_MERGE_INPUT_CHAINS)
 
 
 class Check(NamedTuple):
     """One condition of a rule. A switch's case is the check that it stands for."""
 
-    op: Op  # a CHECK_*, or MERGE_CHAINS, which can fail too
+    op: Op  # a CHECK_*, or EMIT_MERGE_INPUT_CHAINS, which can fail too
     path: Path  # the value tested; () for a check that is not about one value
     wanted: str | int  # an opcode, type, condition code or integer; the number of a predicate or complex pattern
     others: tuple[Path | None, ...]  # the recorded values that it also reads; None for one that is not in the DAG
@@ -38,7 +38,7 @@ class Site(NamedTuple):
     path: Path = ()  # of the current value
     slots: tuple[Path | None, ...] = ()  # None for a value that the table made
     checks: tuple[Check, ...] = ()
-    marks: tuple[tuple[Op, Path], ...] = ()  # where MOVE_CHILD, RECORD_MEMREF and CAPTURE_GLUE applied
+    marks: tuple[tuple[Op, Path], ...] = ()  # where MOVE_CHILD, RECORD_MEMREF and CAPTURE_GLUE_INPUT applied
     actions: tuple[Step, ...] = ()  # the steps that build the result
 
 
@@ -68,7 +68,7 @@ class Rule(NamedTuple):
 
     @property
     def instructions(self) -> list[str]:
-        return [step.symbol for step in self.actions if step.op in (Op.EMIT_NODE, Op.MORPH_NODE)]
+        return [step.symbol for step in self.actions if step.op in (Op.EMIT_NODE, Op.MORPH_NODE_TO)]
 
 
 def rules(table: Table, admit: Callable[[Check], bool] | None = None) -> Iterator[Rule]:
@@ -130,10 +130,10 @@ def check_at(site: Site, step: Step) -> Check | None:
     path = site.path if step.child == CURRENT else (*site.path, step.child)
     if step.op in _SWITCH_CHECKS:
         return Check(_SWITCH_CHECKS[step.op], path, "", (), step)
-    if not (Op.CHECK_SAME <= step.op <= Op.CHECK_FOLDABLE or step.op is Op.MERGE_CHAINS):
+    if step.op not in CHECKS:
         return None
     others = tuple(site.slots[slot] for slot in step.slots)
-    if step.op is Op.CHECK_COMPLEX:
+    if step.op is Op.CHECK_COMPLEX_PAT:
         path, others = others[0] or (), ()
     wanted = step.types[0] if step.op in _TYPE_CHECKS else step.symbol or step.value
     return Check(step.op, () if step.op in _NOT_ABOUT_A_VALUE else path, wanted, others, step)
@@ -160,10 +160,10 @@ def _follow(steps: Mapping[int, Step], site: Site, step: Step, index: int) -> Si
     elif op in (Op.MOVE_CHILD, Op.MOVE_SIBLING):
         path = (*(path if op is Op.MOVE_CHILD else path[:-1]), step.child)
         marks += ((Op.MOVE_CHILD, path),)
-    elif op in (Op.RECORD_MEMREF, Op.CAPTURE_GLUE):
+    elif op in (Op.RECORD_MEMREF, Op.CAPTURE_GLUE_INPUT):
         marks += ((op, path),)
-    elif op >= Op.CHECK_COMPLEX:
+    elif op in BUILDING or op is Op.CHECK_COMPLEX_PAT:
         slots += (None,) * (steps[position].recorded - len(slots))
-        if Op.EMIT_INTEGER <= op <= Op.EMIT_NODE:
+        if op in BUILDING:
             actions += (step,)
     return Site(position, end, path, slots, checks if check is None else (*checks, check), marks, actions)

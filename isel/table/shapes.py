@@ -9,7 +9,7 @@ from isel.table.model import Table
 from isel.table.rules import Check, Path, Rule, intrinsic_operand
 from isel.table.steps import Op
 
-MASK_OPCODES = {Op.CHECK_AND_MASK: "ISD::AND", Op.CHECK_OR_MASK: "ISD::OR"}
+MASK_OPCODES = {Op.CHECK_AND_IMM: "ISD::AND", Op.CHECK_OR_IMM: "ISD::OR"}
 
 
 class Shape:
@@ -74,9 +74,9 @@ def shape_of(table: Table, rule: Rule) -> Shape:
     for op, path in rule.marks:
         shape = root.at(path)
         shape.has_memory |= op is Op.RECORD_MEMREF
-        shape.takes_glue |= op is Op.CAPTURE_GLUE
+        shape.takes_glue |= op is Op.CAPTURE_GLUE_INPUT
     for check in rule.checks:
-        if check.op is Op.MERGE_CHAINS:
+        if check.op is Op.EMIT_MERGE_INPUT_CHAINS:
             for chained in check.others:
                 if chained is not None:
                     root.at(chained).has_chain = True
@@ -92,7 +92,7 @@ def _attach(root: Shape, source: Tree) -> None:
     while pending:
         shape, tree = pending.pop()
         shape.tree = tree
-        if tree.kind == OPERATOR and shape.opcode and shape.wanted(Op.CHECK_COMPLEX) is None:
+        if tree.kind == OPERATOR and shape.opcode and shape.wanted(Op.CHECK_COMPLEX_PAT) is None:
             pending += ((shape.at((number,)), child) for number, child in enumerate(tree.children, shape.has_chain))
 
 

@@ -148,7 +148,7 @@ def test_a_type_that_a_fork_added_is_named_by_its_comment():
 
 def test_an_instrumented_table_runs_but_is_not_written():
     table = read_inc(inc("OPC_Coverage, TARGET_VAL(3),", FINISH), "x.inc")
-    assert [step.op for step in walk(table.steps)] == [Op.COVERAGE, Op.MORPH_NODE]
+    assert [step.op for step in walk(table.steps)] == [Op.COVERAGE, Op.MORPH_NODE_TO]
     with pytest.raises(IselError, match="instrumented"):
         write_inc(table)
 

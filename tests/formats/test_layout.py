@@ -50,8 +50,8 @@ def test_each_version_has_its_spelling_and_the_same_steps(llvm):
         (Op.CHECK_INTEGER, -3, "", (), 0),
         (Op.CHECK_TYPE, 0, "", ("i32",), 0),
         (Op.EMIT_INTEGER, 0, "T::low", ("i32",), 0),
-        (Op.COPY_TO_REGISTER, 0, "T::FAR", (), 0),
-        (Op.MORPH_NODE, 0, "T::A", ("f32",), CHAIN),
+        (Op.EMIT_COPY_TO_REG, 0, "T::FAR", (), 0),
+        (Op.MORPH_NODE_TO, 0, "T::A", ("f32",), CHAIN),
     ]
     assert table.symbol_values == {"T::low": 1}
 

@@ -56,7 +56,7 @@ def decode(table, path):
         offsets += len(tracer.trace(match).attempts)
         if match.finish is None:
             faults += [] if match.is_lost else [f"{path.name}: {match.root}: the match has no end"]
-        elif match.finish.op is Op.MORPH_NODE:
+        elif match.finish.op is Op.MORPH_NODE_TO:
             name = match.finish.symbol.rpartition("::")[2]
             if not re.search(rf"= {name}\b", match.results[-1]):
                 faults.append(f"{path.name}: {match.results[-1]}: decoded as {name}")

@@ -1,11 +1,12 @@
 """C++ text for tests of the evaluator, and contexts to run it in."""
 
 from isel.dag.dump.reader import parse_dags, parse_tree
+from isel.formats.encoded import EncodedTable
 from isel.select.context import Context
 from isel.select.hooks import Hooks
 from isel.select.settings import Settings
 from isel.support.diagnostics import Reporter
-from isel.table.model import Header, Table
+from isel.table.model import Header
 
 INTEGER_TYPES = ["int", "unsigned", "int8_t", "uint8_t", "short", "uint16_t", "int64_t", "uint64_t", "bool"]
 _LITERALS = "0 1 2 7 31 255 3u 5l 9ull 0x7fffffff 0x80000000 0xffffffffull 4294967295 0x8000000000000000 017 'a' true"
@@ -35,7 +36,7 @@ def integer_expression(random, depth=3):
 
 
 def context_for(nodes="t0: ch = EntryToken", hooks=None, features=(), processors=(), pasted=False, **settings):
-    table = Table("test", {"header": [Header("Test")], "features": features, "processors": processors})
+    table = EncodedTable("test", {"header": [Header("Test")], "features": features, "processors": processors})
     context = Context(table, Settings(**settings), hooks or Hooks(), Reporter())
     context.start_block(parse_tree(nodes) if pasted else next(iter(parse_dags(nodes, "test"))))
     return context

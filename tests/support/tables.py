@@ -31,12 +31,19 @@ _QUESTIONS = {
     **dict.fromkeys((Op.CHECK_OPCODE, Op.SWITCH_OPCODE), "opcode"),
     **dict.fromkeys((Op.CHECK_TYPE, Op.SWITCH_TYPE), "type"),
     **dict.fromkeys((Op.CHECK_INTEGER, Op.SWITCH_INTEGER), "integer"),
-    **dict.fromkeys((Op.CHECK_CONDITION, Op.SWITCH_CONDITION), "condition"),
+    **dict.fromkeys((Op.CHECK_COND_CODE, Op.SWITCH_COND_CODE), "condition"),
 }
 _ANSWERS = {"opcode": OPCODES, "type": TYPES, "integer": INTEGERS[:3], "condition": CONDITIONS}
-_EFFECTS = {Op.RECORD_MEMREF, Op.CAPTURE_GLUE, Op.CAPTURE_DEACTIVATION_SYMBOL}
-_BUILDING = {Op.EMIT_INTEGER, Op.EMIT_REGISTER, Op.CONVERT_TO_TARGET, Op.TRANSFORM, Op.EMIT_NODE, Op.COPY_TO_REGISTER}
-_WITHOUT_SUBJECT = {Op.CHECK_PATTERN_PREDICATE, Op.CHECK_COMPLEX, Op.MERGE_CHAINS}
+_EFFECTS = {Op.RECORD_MEMREF, Op.CAPTURE_GLUE_INPUT, Op.CAPTURE_DEACTIVATION_SYMBOL}
+_BUILDING = {
+    Op.EMIT_INTEGER,
+    Op.EMIT_REGISTER,
+    Op.EMIT_CONVERT_TO_TARGET,
+    Op.EMIT_NODE_XFORM,
+    Op.EMIT_NODE,
+    Op.EMIT_COPY_TO_REG,
+}
+_WITHOUT_SUBJECT = {Op.CHECK_PATTERN_PREDICATE, Op.CHECK_COMPLEX_PAT, Op.EMIT_MERGE_INPUT_CHAINS}
 
 
 def random_table(seed, llvm):
@@ -204,7 +211,7 @@ def run(table, world):
             elif op in _EFFECTS:
                 effects += ((what, subject),)
             elif op in _BUILDING or op == Op.COVERAGE or world.holds(what, op in _WITHOUT_SUBJECT or subject):
-                effects += (what,) * (op in _BUILDING or op == Op.MERGE_CHAINS)
+                effects += (what,) * (op in _BUILDING or op == Op.EMIT_MERGE_INPUT_CHAINS)
                 slots += tuple((what, n) for n in range(table.steps[position].recorded - len(slots)))
             else:
                 break

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from isel.formats.compact import format as compact_format
 from isel.formats.compact.format import EXPLICIT_CHILD, JUMP, KINDS, LABEL_POOLS, SUBJECT_SHIFT
 from isel.formats.operands import read_operands, read_variable
 from isel.formats.safety import TableFault, effect_of, state_after
+from isel.table.model import Table
 from isel.table.steps import BRANCHES, CURRENT, FINISHING, Op, Step
-
-if TYPE_CHECKING:
-    from isel.table.model import Table
 
 _POSITIONS_PER_PATTERN = 1000  # far above real use; shared bytes could otherwise unfold without end
 _CHILD_OPS = compact_format.WITH_SUBJECT | compact_format.MOVES
@@ -108,7 +106,7 @@ class CompactSteps(dict[int, Step]):
         table = self._table
         try:
             number = self._results[2 * counter] | self._results[2 * counter + 1] << 8
-            instruction = table.instruction_pool[number] if step.op == Op.MORPH_NODE else ""
+            instruction = table.instruction_pool[number] if step.op == Op.MORPH_NODE_TO else ""
             return step._replace(symbol=instruction, pattern=table.finish_patterns[counter])
         except IndexError:
             raise TableFault(table, step.offset, "the item finishes no pattern") from None

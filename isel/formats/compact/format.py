@@ -21,38 +21,38 @@ KINDS: Final[tuple[tuple[Op, tuple[Field, ...]], ...]] = (
     (Op.SWITCH_OPCODE, ()),
     (Op.SWITCH_TYPE, ()),
     (Op.SWITCH_INTEGER, ()),
-    (Op.SWITCH_CONDITION, ()),
+    (Op.SWITCH_COND_CODE, ()),
     (Op.RECORD, (field("slots", VARIABLE, sign=EXTENDED, counted=True),)),
     (Op.RECORD_MEMREF, ()),
-    (Op.CAPTURE_GLUE, ()),
+    (Op.CAPTURE_GLUE_INPUT, ()),
     (Op.CAPTURE_DEACTIVATION_SYMBOL, ()),
     (Op.MOVE_CHILD, ()),
     (Op.MOVE_SIBLING, ()),
     (Op.MOVE_PARENT, ()),
     (Op.CHECK_SAME, (_SLOT,)),
     (Op.CHECK_PATTERN_PREDICATE, (_NUMBER,)),
-    (Op.CHECK_NODE_PREDICATE, (_NUMBER,)),
+    (Op.CHECK_PREDICATE, (_NUMBER,)),
     (Op.CHECK_OPCODE, (field("symbol", WORD, pool="opcode_pool"),)),
     (Op.CHECK_TYPE, (_TYPE,)),
-    (Op.CHECK_RESULT_TYPE, (_NUMBER, _TYPE)),
+    (Op.CHECK_TYPE_RES, (_NUMBER, _TYPE)),
     (Op.CHECK_INTEGER, (_INTEGER,)),
-    (Op.CHECK_CONDITION, (_NAME,)),
+    (Op.CHECK_COND_CODE, (_NAME,)),
     (Op.CHECK_VALUE_TYPE, (_TYPE,)),
-    (Op.CHECK_AND_MASK, (_INTEGER,)),
-    (Op.CHECK_OR_MASK, (_INTEGER,)),
-    (Op.CHECK_OPERAND_PREDICATE, (_NUMBER, _SLOTS)),
-    (Op.CHECK_COMPLEX, (_NUMBER, _SLOT)),
-    (Op.CHECK_ALL_ONES, ()),
-    (Op.CHECK_ALL_ZEROS, ()),
-    (Op.CHECK_FOLDABLE, ()),
+    (Op.CHECK_AND_IMM, (_INTEGER,)),
+    (Op.CHECK_OR_IMM, (_INTEGER,)),
+    (Op.CHECK_PREDICATE_WITH_OPERANDS, (_NUMBER, _SLOTS)),
+    (Op.CHECK_COMPLEX_PAT, (_NUMBER, _SLOT)),
+    (Op.CHECK_IMM_ALL_ONES_V, ()),
+    (Op.CHECK_IMM_ALL_ZEROS_V, ()),
+    (Op.CHECK_FOLDABLE_CHAIN_NODE, ()),
     (Op.EMIT_INTEGER, (_TYPE, _INTEGER)),
     (Op.EMIT_REGISTER, (_TYPE, _NAME)),
-    (Op.CONVERT_TO_TARGET, (_SLOT,)),
-    (Op.MERGE_CHAINS, (_SLOTS,)),
-    (Op.COPY_TO_REGISTER, (_SLOT, _NAME)),
-    (Op.TRANSFORM, (_NUMBER, _SLOT)),
+    (Op.EMIT_CONVERT_TO_TARGET, (_SLOT,)),
+    (Op.EMIT_MERGE_INPUT_CHAINS, (_SLOTS,)),
+    (Op.EMIT_COPY_TO_REG, (_SLOT, _NAME)),
+    (Op.EMIT_NODE_XFORM, (_NUMBER, _SLOT)),
     (Op.EMIT_NODE, (field("symbol", WORD, pool="instruction_pool"), *_NODE)),
-    (Op.MORPH_NODE, _NODE),  # its instruction is in `results`, so that patterns which differ only there share bytes
+    (Op.MORPH_NODE_TO, _NODE),  # its instruction is in `results`, so that patterns which differ only there share bytes
     (Op.COMPLETE_MATCH, (_SLOTS,)),
     (Op.EMIT_INTEGER, (_TYPE, _NAME)),
 )
@@ -65,8 +65,8 @@ EXPLICIT_CHILD: Final = 3
 MOVES: Final = frozenset({Op.MOVE_CHILD, Op.MOVE_SIBLING})
 # The items that can look at a child without a move.
 WITH_SUBJECT: Final = frozenset(
-    {Op.SWITCH_OPCODE, Op.SWITCH_TYPE, Op.SWITCH_INTEGER, Op.SWITCH_CONDITION}
-    | {Op.CHECK_OPCODE, Op.CHECK_TYPE, Op.CHECK_INTEGER, Op.CHECK_CONDITION}
-    | {Op.CHECK_SAME, Op.CHECK_NODE_PREDICATE, Op.CHECK_VALUE_TYPE}
+    {Op.SWITCH_OPCODE, Op.SWITCH_TYPE, Op.SWITCH_INTEGER, Op.SWITCH_COND_CODE}
+    | {Op.CHECK_OPCODE, Op.CHECK_TYPE, Op.CHECK_INTEGER, Op.CHECK_COND_CODE}
+    | {Op.CHECK_SAME, Op.CHECK_PREDICATE, Op.CHECK_VALUE_TYPE}
 )
-LABEL_POOLS: Final = {Op.SWITCH_OPCODE: "opcode_pool", Op.SWITCH_TYPE: "type_pool", Op.SWITCH_CONDITION: "name_pool"}
+LABEL_POOLS: Final = {Op.SWITCH_OPCODE: "opcode_pool", Op.SWITCH_TYPE: "type_pool", Op.SWITCH_COND_CODE: "name_pool"}

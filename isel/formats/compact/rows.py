@@ -24,13 +24,13 @@ _SWITCH_OF = {
     Op.CHECK_OPCODE: Op.SWITCH_OPCODE,
     Op.CHECK_TYPE: Op.SWITCH_TYPE,
     Op.CHECK_INTEGER: Op.SWITCH_INTEGER,
-    Op.CHECK_CONDITION: Op.SWITCH_CONDITION,
+    Op.CHECK_COND_CODE: Op.SWITCH_COND_CODE,
 }
 CHECK_OF = {switch: check for check, switch in _SWITCH_OF.items()}
 _ON_THE_CURRENT_VALUE = WITH_SUBJECT | {
-    *(Op.RECORD, Op.RECORD_MEMREF, Op.CAPTURE_GLUE, Op.CAPTURE_DEACTIVATION_SYMBOL, Op.CHECK_RESULT_TYPE),
-    *(Op.CHECK_AND_MASK, Op.CHECK_OR_MASK, Op.CHECK_OPERAND_PREDICATE),
-    *(Op.CHECK_ALL_ONES, Op.CHECK_ALL_ZEROS, Op.CHECK_FOLDABLE),
+    *(Op.RECORD, Op.RECORD_MEMREF, Op.CAPTURE_GLUE_INPUT, Op.CAPTURE_DEACTIVATION_SYMBOL, Op.CHECK_TYPE_RES),
+    *(Op.CHECK_AND_IMM, Op.CHECK_OR_IMM, Op.CHECK_PREDICATE_WITH_OPERANDS),
+    *(Op.CHECK_IMM_ALL_ONES_V, Op.CHECK_IMM_ALL_ZEROS_V, Op.CHECK_FOLDABLE_CHAIN_NODE),
 }
 _MOST_RECORDED = 255
 _MOST_GROWTH = 30  # items in rows, for each byte of the table; LLVM's tables have about one
@@ -115,7 +115,7 @@ def _after(state: _State, step: Step, interned: dict[Action, Action]) -> _State:
     if op == Op.RECORD:
         actions = _recorded(actions, path if step.slots == (CURRENT,) else path + step.slots)
     elif op != Op.COVERAGE:
-        symbol = "" if op == Op.MORPH_NODE else step.symbol
+        symbol = "" if op == Op.MORPH_NODE_TO else step.symbol
         action = Action(op, subject, step.value, symbol, step.types, step.slots, step.flags)
         actions += (interned.setdefault(action, action),)
     return _State(path, True, state.tests, actions)

@@ -22,7 +22,14 @@ _SYMBOL = re.compile(r"(?!OPC_)(?:::)?[A-Za-z_]\w*(?:::\w+)*", re.ASCII)
 _TOTAL = re.compile(r"Total Array size is (\d{1,12}) bytes")
 _PATTERN = re.compile(r"(?m)^Src: (.*) - Complexity = (-?\d{1,9})\nDst: (.*)")
 _LATER = re.compile(r"ByHwMode|CheckUndef")
-_NOTED = {Op.RECORD, Op.CHECK_NODE_PREDICATE, Op.CHECK_OPERAND_PREDICATE, Op.CHECK_COMPLEX, Op.TRANSFORM, Op.EMIT_NODE}
+_NOTED = {
+    Op.RECORD,
+    Op.CHECK_PREDICATE,
+    Op.CHECK_PREDICATE_WITH_OPERANDS,
+    Op.CHECK_COMPLEX_PAT,
+    Op.EMIT_NODE_XFORM,
+    Op.EMIT_NODE,
+}
 
 
 class _Open(NamedTuple):

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
 from isel.support.lazy import LazySequence
 from isel.support.valuetypes import shape
 from isel.table import description
 from isel.table.description import PatternInfo, Place, PredicateUse, Tree
-
-if TYPE_CHECKING:
-    from isel.table.model import Table
+from isel.table.model import Table
 
 _MAX_DEPTH = 100
 _UNKNOWN = Tree(description.OTHER_LEAF, "?")

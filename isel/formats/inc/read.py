@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from typing import Any, NamedTuple
 
+from isel.formats.encoded import EncodedTable
 from isel.formats.inc import version as inc_version
 from isel.formats.inc.assemble import Assembly
 from isel.formats.inc.functions import read_functions
@@ -20,7 +21,7 @@ from isel.table.model import Header, Table
 from isel.table.steps import Op
 
 _TARGET = re.compile(r"Instruction [Ss]elector for the (\w+) target")
-_PREDICATE_SECTIONS = {Op.CHECK_NODE_PREDICATE: "node_predicates", Op.CHECK_OPERAND_PREDICATE: "operand_predicates"}
+_PREDICATE_SECTIONS = {Op.CHECK_PREDICATE: "node_predicates", Op.CHECK_PREDICATE_WITH_OPERANDS: "operand_predicates"}
 
 
 class _Reading(NamedTuple):
@@ -82,7 +83,7 @@ def _read_as(scan: Scan, llvm: int) -> Table:
     assembly = Assembly(scan, llvm)
     sections = assembly.sections() | read_functions(scan)
     sections["header"] = [Header(_target(scan, sections["instruction_pool"]), llvm, imported=True, origin=scan.name)]
-    table = Table(scan.name, sections)
+    table = EncodedTable(scan.name, sections)
     try:
         return table.replaced(_check_and_name(table, scan.monitor))
     except TableFault as fault:

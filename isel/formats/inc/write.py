@@ -16,7 +16,7 @@ from isel.support.monitor import SILENT, Monitor
 from isel.table.model import Table
 from isel.table.steps import BRANCHES, FINISHING, Op, Step
 
-_NODES = (Op.EMIT_NODE, Op.MORPH_NODE)
+_NODES = (Op.EMIT_NODE, Op.MORPH_NODE_TO)
 _MARGIN = len("/*     0*/")
 _SLOTS = Step._fields.index("slots")
 _TYPES = Step._fields.index("types")
@@ -45,7 +45,7 @@ def write_inc(table: Table, comments: bool = True, monitor: Monitor = SILENT) ->
 
 
 def _histogram(table: Table, uses: Counter[int]) -> Iterator[str]:
-    kinds = sorted(versions.forms(table.llvm).values(), key=lambda form: form.implied.op)
+    kinds = sorted(versions.forms(table.llvm).values(), key=lambda form: list(Op).index(form.implied.op))
     counts = dict.fromkeys((re.sub(_VARIANT, "", form.name) for form in kinds), 0)
     for number, count in uses.items():
         counts[re.sub(_VARIANT, "", versions.forms(table.llvm)[table.form_pool[number]].name)] += count

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from isel.formats.layout.versions import forms, label_field
 from isel.formats.operands import read_operands, read_variable
 from isel.formats.safety import MAX_NESTING, MAX_PATH, Effect, TableFault, effect_of, state_after
 from isel.support.monitor import SILENT, Monitor
+from isel.table.model import Table
 from isel.table.steps import BRANCHES, FINISHING, NOWHERE, Op, Step
-
-if TYPE_CHECKING:
-    from isel.table.model import Table
 
 # Where an item stands: its offset, the end of the body that holds it, the depth of the current value, the filled
 # slots, the scopes and switches around it, and the items before it.

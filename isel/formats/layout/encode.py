@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 from isel.compiler.matcher import tree
+from isel.formats.encoded import EncodedTable
 from isel.formats.layout import versions
 from isel.formats.layout.type_numbers import type_numbers
 from isel.formats.layout.versions import Form
@@ -23,11 +24,11 @@ _Encoded: TypeAlias = tuple[bytes, tuple[tuple[int, int], ...], str]  # bytes, t
 _BRANCHES = {tree.Scope: Op.SCOPE, tree.SwitchOpcode: Op.SWITCH_OPCODE, tree.SwitchType: Op.SWITCH_TYPE}
 _PLAIN = {
     tree.RecordMemRef: Op.RECORD_MEMREF,
-    tree.CaptureGlueInput: Op.CAPTURE_GLUE,
+    tree.CaptureGlueInput: Op.CAPTURE_GLUE_INPUT,
     tree.MoveParent: Op.MOVE_PARENT,
-    tree.CheckImmAllOnesV: Op.CHECK_ALL_ONES,
-    tree.CheckImmAllZerosV: Op.CHECK_ALL_ZEROS,
-    tree.CheckFoldableChainNode: Op.CHECK_FOLDABLE,
+    tree.CheckImmAllOnesV: Op.CHECK_IMM_ALL_ONES_V,
+    tree.CheckImmAllZerosV: Op.CHECK_IMM_ALL_ZEROS_V,
+    tree.CheckFoldableChainNode: Op.CHECK_FOLDABLE_CHAIN_NODE,
 }
 _OPERANDS = [Step._fields.index(name) for name in ("child", "value", "symbol", "types", "slots", "flags")]
 
@@ -49,7 +50,7 @@ def encode(matcher: list[tree.Item], description: Description, llvm: int, name: 
         **numbering.sections(),
         **encoder.sections(),
     }
-    return Table(name, sections)
+    return EncodedTable(name, sections)
 
 
 def _bodies(branch: _Branch) -> list[tuple[str, list[tree.Item]]]:
@@ -154,7 +155,7 @@ class _Encoder:
         flags = _flags(node)
         shape = (node.types, node.slots, flags, node.pattern is None)
         if shape not in self._nodes:
-            op = Op.EMIT_NODE if node.pattern is None else Op.MORPH_NODE
+            op = Op.EMIT_NODE if node.pattern is None else Op.MORPH_NODE_TO
             step = Step(op, symbol=node.instruction, types=node.types, slots=node.slots, flags=flags)
             self._nodes[shape] = self._bytes(step, {})
         piece = self._nodes[shape]
@@ -255,26 +256,26 @@ def _step(item: Any, number: int) -> Step:
         case tree.CheckPatternPredicate():
             return Step(Op.CHECK_PATTERN_PREDICATE, value=number)
         case tree.CheckPredicate() if item.predicate.takes_operands:
-            return Step(Op.CHECK_OPERAND_PREDICATE, value=number, slots=item.slots)
+            return Step(Op.CHECK_PREDICATE_WITH_OPERANDS, value=number, slots=item.slots)
         case tree.CheckPredicate():
-            return Step(Op.CHECK_NODE_PREDICATE, value=number)
+            return Step(Op.CHECK_PREDICATE, value=number)
         case tree.CheckOpcode():
             return Step(Op.CHECK_OPCODE, symbol=item.opcode)
         case tree.CheckType():
-            op = Op.CHECK_RESULT_TYPE if item.result else Op.CHECK_TYPE
+            op = Op.CHECK_TYPE_RES if item.result else Op.CHECK_TYPE
             return Step(op, child=child, value=item.result, types=(item.type,))
         case tree.CheckInteger():
             return Step(Op.CHECK_INTEGER, child=child, value=item.value)
         case tree.CheckCondCode():
-            return Step(Op.CHECK_CONDITION, child=child, symbol=item.code)
+            return Step(Op.CHECK_COND_CODE, child=child, symbol=item.code)
         case tree.CheckValueType():
             return Step(Op.CHECK_VALUE_TYPE, types=(item.type,))
         case tree.CheckComplexPat():
-            return Step(Op.CHECK_COMPLEX, value=number, slots=(item.slot,))
+            return Step(Op.CHECK_COMPLEX_PAT, value=number, slots=(item.slot,))
         case tree.CheckAndImm():
-            return Step(Op.CHECK_AND_MASK, value=item.mask)
+            return Step(Op.CHECK_AND_IMM, value=item.mask)
         case tree.CheckOrImm():
-            return Step(Op.CHECK_OR_MASK, value=item.mask)
+            return Step(Op.CHECK_OR_IMM, value=item.mask)
     return Step(_PLAIN[type(item)]) if type(item) in _PLAIN else _result_step(item, number)
 
 
@@ -285,13 +286,13 @@ def _result_step(item: Any, number: int) -> Step:
         case tree.EmitRegister():
             return Step(Op.EMIT_REGISTER, symbol=item.register, types=(item.type,))
         case tree.EmitConvertToTarget():
-            return Step(Op.CONVERT_TO_TARGET, slots=(item.slot,))
+            return Step(Op.EMIT_CONVERT_TO_TARGET, slots=(item.slot,))
         case tree.EmitMergeInputChains():
-            return Step(Op.MERGE_CHAINS, slots=item.slots)
+            return Step(Op.EMIT_MERGE_INPUT_CHAINS, slots=item.slots)
         case tree.EmitCopyToReg():
-            return Step(Op.COPY_TO_REGISTER, symbol=item.register, slots=(item.slot,))
+            return Step(Op.EMIT_COPY_TO_REG, symbol=item.register, slots=(item.slot,))
         case tree.EmitNodeXForm():
-            return Step(Op.TRANSFORM, value=number, slots=(item.slot,))
+            return Step(Op.EMIT_NODE_XFORM, value=number, slots=(item.slot,))
     return Step(Op.COMPLETE_MATCH, slots=item.slots)
 
 

@@ -76,7 +76,7 @@ def _moves(llvm: int) -> Iterator[Form]:
     yield _form("SwitchType", Op.SWITCH_TYPE)
     yield _form("RecordNode", Op.RECORD, slots=(CURRENT,))
     yield _form("RecordMemRef", Op.RECORD_MEMREF)
-    yield _form("CaptureGlueInput", Op.CAPTURE_GLUE)
+    yield _form("CaptureGlueInput", Op.CAPTURE_GLUE_INPUT)
     for child in range(8):
         yield _form(f"RecordChild{child}", Op.RECORD, slots=(child,))
         yield _form(f"MoveChild{child}", Op.MOVE_CHILD, child=child)
@@ -105,25 +105,27 @@ def _checks(llvm: int) -> Iterator[Form]:
             integer = field("value", VARIABLE, sign=integer_sign(llvm))
             yield _form(f"{subject}Integer", Op.CHECK_INTEGER, integer, child=child)
         if child in (CURRENT, 2):
-            yield _form(f"{subject}CondCode", Op.CHECK_CONDITION, _NAME, child=child)
+            yield _form(f"{subject}CondCode", Op.CHECK_COND_CODE, _NAME, child=child)
     if short:
         yield _form("CheckPatternPredicateTwoByte", Op.CHECK_PATTERN_PREDICATE, field("value", WORD), wide=True)
         for number in range(8):
             yield _form(f"CheckPatternPredicate{number}", Op.CHECK_PATTERN_PREDICATE, value=number)
-            yield _form(f"CheckPredicate{number}", Op.CHECK_NODE_PREDICATE, value=number)
-            yield _form(f"CheckComplexPat{number}", Op.CHECK_COMPLEX, _SLOT, value=number)
+            yield _form(f"CheckPredicate{number}", Op.CHECK_PREDICATE, value=number)
+            yield _form(f"CheckComplexPat{number}", Op.CHECK_COMPLEX_PAT, _SLOT, value=number)
     yield _form("CheckPatternPredicate", Op.CHECK_PATTERN_PREDICATE, _NUMBER)
-    yield _form("CheckPredicate", Op.CHECK_NODE_PREDICATE, _NUMBER)
-    yield _form("CheckPredicateWithOperands", Op.CHECK_OPERAND_PREDICATE, field("slots", BYTE, counted=True), _NUMBER)
-    yield _form("CheckComplexPat", Op.CHECK_COMPLEX, _NUMBER, _SLOT)
+    yield _form("CheckPredicate", Op.CHECK_PREDICATE, _NUMBER)
+    yield _form(
+        "CheckPredicateWithOperands", Op.CHECK_PREDICATE_WITH_OPERANDS, field("slots", BYTE, counted=True), _NUMBER
+    )
+    yield _form("CheckComplexPat", Op.CHECK_COMPLEX_PAT, _NUMBER, _SLOT)
     yield _form("CheckOpcode", Op.CHECK_OPCODE, OPCODE)
-    yield _form("CheckTypeRes", Op.CHECK_RESULT_TYPE, _NUMBER, value_type)
+    yield _form("CheckTypeRes", Op.CHECK_TYPE_RES, _NUMBER, value_type)
     yield _form("CheckValueType", Op.CHECK_VALUE_TYPE, value_type)
-    yield _form("CheckAndImm", Op.CHECK_AND_MASK, field("value", VARIABLE, sign=WRAPPED))
-    yield _form("CheckOrImm", Op.CHECK_OR_MASK, field("value", VARIABLE, sign=WRAPPED))
-    yield _form("CheckImmAllOnesV", Op.CHECK_ALL_ONES)
-    yield _form("CheckImmAllZerosV", Op.CHECK_ALL_ZEROS)
-    yield _form("CheckFoldableChainNode", Op.CHECK_FOLDABLE)
+    yield _form("CheckAndImm", Op.CHECK_AND_IMM, field("value", VARIABLE, sign=WRAPPED))
+    yield _form("CheckOrImm", Op.CHECK_OR_IMM, field("value", VARIABLE, sign=WRAPPED))
+    yield _form("CheckImmAllOnesV", Op.CHECK_IMM_ALL_ONES_V)
+    yield _form("CheckImmAllZerosV", Op.CHECK_IMM_ALL_ZEROS_V)
+    yield _form("CheckFoldableChainNode", Op.CHECK_FOLDABLE_CHAIN_NODE)
 
 
 def _integers(llvm: int) -> Iterator[Form]:
@@ -149,21 +151,21 @@ def _operands(llvm: int) -> Iterator[Form]:
     yield from _integers(llvm)
     yield _form("EmitRegister2", Op.EMIT_REGISTER, value_type, _WIDE_NAME, wide=True)
     yield _form(
-        "EmitCopyToRegTwoByte" if short else "EmitCopyToReg2", Op.COPY_TO_REGISTER, _SLOT, _WIDE_NAME, wide=True
+        "EmitCopyToRegTwoByte" if short else "EmitCopyToReg2", Op.EMIT_COPY_TO_REG, _SLOT, _WIDE_NAME, wide=True
     )
     if short:
         for name in ("i32", "i64"):
             yield _form(f"EmitRegister{name.upper()}", Op.EMIT_REGISTER, _NAME, types=(name,))
         for slot in range(8):
-            yield _form(f"EmitConvertToTarget{slot}", Op.CONVERT_TO_TARGET, slots=(slot,))
-            yield _form(f"EmitCopyToReg{slot}", Op.COPY_TO_REGISTER, _NAME, slots=(slot,))
+            yield _form(f"EmitConvertToTarget{slot}", Op.EMIT_CONVERT_TO_TARGET, slots=(slot,))
+            yield _form(f"EmitCopyToReg{slot}", Op.EMIT_COPY_TO_REG, _NAME, slots=(slot,))
     yield _form("EmitRegister", Op.EMIT_REGISTER, value_type, _NAME)
-    yield _form("EmitConvertToTarget", Op.CONVERT_TO_TARGET, _SLOT)
-    yield _form("EmitCopyToReg", Op.COPY_TO_REGISTER, _SLOT, _NAME)
+    yield _form("EmitConvertToTarget", Op.EMIT_CONVERT_TO_TARGET, _SLOT)
+    yield _form("EmitCopyToReg", Op.EMIT_COPY_TO_REG, _SLOT, _NAME)
     for slot in range(3):
-        yield _form(f"EmitMergeInputChains1_{slot}", Op.MERGE_CHAINS, slots=(slot,))
-    yield _form("EmitMergeInputChains", Op.MERGE_CHAINS, field("slots", BYTE, counted=True))
-    yield _form("EmitNodeXForm", Op.TRANSFORM, _NUMBER, _SLOT)
+        yield _form(f"EmitMergeInputChains1_{slot}", Op.EMIT_MERGE_INPUT_CHAINS, slots=(slot,))
+    yield _form("EmitMergeInputChains", Op.EMIT_MERGE_INPUT_CHAINS, field("slots", BYTE, counted=True))
+    yield _form("EmitNodeXForm", Op.EMIT_NODE_XFORM, _NUMBER, _SLOT)
 
 
 def _nodes(llvm: int) -> Iterator[Form]:
@@ -171,7 +173,7 @@ def _nodes(llvm: int) -> Iterator[Form]:
     slots = field("slots", VARIABLE, counted=True)
     plain = {"None": 0, "Chain": CHAIN}
     glued = {"GlueInput": GLUE_INPUT, "GlueOutput": GLUE_OUTPUT}
-    for key, op, suffixes in ("EmitNode", Op.EMIT_NODE, plain), ("MorphNodeTo", Op.MORPH_NODE, plain | glued):
+    for key, op, suffixes in ("EmitNode", Op.EMIT_NODE, plain), ("MorphNodeTo", Op.MORPH_NODE_TO, plain | glued):
         for count in range(3):
             types = (type_field(llvm),) * count
             for suffix, flags in suffixes.items() if llvm >= SHORT_FORMS else ():

@@ -108,7 +108,7 @@ def _entries(table: Table, has_sources: bool) -> list[_Entry]:
         intrinsics: list[int] = []
         source = _source_key(tree, codes, intrinsics, {})
         gate = frozenset(_squeezed(part) for condition in facts.conditions for part in conjuncts(condition))
-        complex_patterns = (int(check.wanted) for check in rule.checks if check.op is Op.CHECK_COMPLEX)
+        complex_patterns = (int(check.wanted) for check in rule.checks if check.op is Op.CHECK_COMPLEX_PAT)
         selectors = tuple(f"{table.complex_patterns[number].function}()" for number in complex_patterns)
         entries.append(_Entry(facts, source, tuple(intrinsics), _result_key(table, facts), gate, selectors))
     return entries
@@ -137,10 +137,10 @@ def _result_key(table: Table, facts: RuleFacts) -> tuple[str, ...]:
     words: list[str] = []
     for step in facts.rule.actions:
         inputs = [slots[slot] if slot < len(slots) and slots[slot] is not None else "made" for slot in step.slots]
-        if step.op in (Op.EMIT_NODE, Op.MORPH_NODE):
+        if step.op in (Op.EMIT_NODE, Op.MORPH_NODE_TO):
             name = step.symbol.rpartition("::")[2]
             words += _UNNAMED if name.startswith("anonymous_") else f"={name}", f"{step.types}{inputs}"
-        elif step.op is Op.TRANSFORM:
+        elif step.op is Op.EMIT_NODE_XFORM:
             words.append(f"{_squeezed(table.transforms[step.value].code)}{inputs}")
         else:
             words.append(f"{step.op.name}{step.symbol or step.value}{inputs}")

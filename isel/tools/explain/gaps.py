@@ -18,7 +18,7 @@ from isel.tools.explain.probe import Probe
 from isel.tools.fit.compare import CODE_CHECKS, Comparison
 from isel.tools.trace.collect import wanted_by
 
-_TYPE_CHECKS = (Op.CHECK_TYPE, Op.CHECK_RESULT_TYPE, Op.CHECK_VALUE_TYPE)
+_TYPE_CHECKS = (Op.CHECK_TYPE, Op.CHECK_TYPE_RES, Op.CHECK_VALUE_TYPE)
 
 
 def forms_that_fit(probe: Probe, settings: Settings, comparisons: Sequence[Comparison]) -> list[str]:

@@ -14,7 +14,7 @@ from typing import Final, NamedTuple
 from isel.dag.opcodes import folded, symbol_for
 from isel.support.diagnostics import IselError, Location, Note
 from isel.table.model import Table
-from isel.table.steps import FAST_CHECKS, FINISHING, NOWHERE, Op, Step
+from isel.table.steps import FAST_CHECKS, FINISHING, NOWHERE, Op, Role, Step
 from isel.tools.explain.paste.tree import plain
 
 SKIPPED: Final = "skipped"
@@ -158,7 +158,7 @@ class _Follower:
         if position is None:
             return
         match.finish = finish = self._finish_from(position)
-        made = re.match(_NAME, match.results[-1]) if match.results and finish.op is Op.MORPH_NODE else None
+        made = re.match(_NAME, match.results[-1]) if match.results and finish.op is Op.MORPH_NODE_TO else None
         ours = finish.symbol.rpartition("::")[2]
         if made and made[2] != ours and not (made[2].startswith("anonymous_") and ours.startswith("anonymous_")):
             raise _WrongTableError(f"the match would end in {ours}, not {made[2]}")
@@ -187,7 +187,7 @@ class _Follower:
 
     def _fail(self, offset: int) -> None:
         step, scopes = self._reach(offset)
-        if step.op >= Op.EMIT_INTEGER and step.op is not Op.MERGE_CHAINS:
+        if step.op.role in (Role.BUILD, Role.FINISH, Role.NOTHING):
             raise _WrongTableError(f"the item at offset {offset} cannot fail")
         if step.op is not Op.SCOPE:  # a scope fails when all of it was skipped, which the log has said already
             self._current().moves.append(Move(FAILED, offset))

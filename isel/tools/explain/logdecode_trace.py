@@ -13,7 +13,7 @@ from isel.select.vocabulary import Vocabulary
 from isel.table.model import Table
 from isel.table.pattern_text import describe
 from isel.table.rules import Site, check_at, locate
-from isel.table.steps import SWITCHES, Op
+from isel.table.steps import FAST_CHECKS, SWITCHES
 from isel.tools.explain import logdecode
 from isel.tools.explain.logdecode import Match
 from isel.tools.explain.paste.tree import read_tree
@@ -103,7 +103,7 @@ class LogTracer:
         check = check_at(site, step)
         if check is not None and check.op in CODE_CHECKS:
             return Mismatch(None, "", "false")
-        if comparer is None or comparer.root is None or check is None or check.op > Op.CHECK_OR_MASK or check.others:
+        if comparer is None or comparer.root is None or check is None or check.op not in FAST_CHECKS or check.others:
             return None
         cases = [check._replace(wanted=label) for label in step.cases] if step.op in SWITCHES else [check]
         subject, parent = value_at(comparer.root, check.path), value_at(comparer.root, check.path[:-1])

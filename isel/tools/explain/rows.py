@@ -20,10 +20,10 @@ from isel.tools.trace.collect import value_at, wanted_by
 
 _SHOWN = 3
 _ALTERNATIVES = r"\b(\w+\(\)) == \d+(?: \|\| \1 == \d+){2,}"
-_NODE_PREDICATES = (Op.CHECK_NODE_PREDICATE, Op.CHECK_OPERAND_PREDICATE)
-_OWN_ROWS = (*_NODE_PREDICATES, Op.CHECK_COMPLEX, Op.CHECK_FOLDABLE)
+_NODE_PREDICATES = (Op.CHECK_PREDICATE, Op.CHECK_PREDICATE_WITH_OPERANDS)
+_OWN_ROWS = (*_NODE_PREDICATES, Op.CHECK_COMPLEX_PAT, Op.CHECK_FOLDABLE_CHAIN_NODE)
 # How far a failure of each kind puts a pattern from the node. Any other kind counts 5.
-_DISTANCES = {Op.CHECK_PATTERN_PREDICATE: 1, Op.CHECK_NODE_PREDICATE: 2, Op.CHECK_TYPE: 3}
+_DISTANCES = {Op.CHECK_PATTERN_PREDICATE: 1, Op.CHECK_PREDICATE: 2, Op.CHECK_TYPE: 3}
 
 
 def by_distance(comparisons: Iterable[Comparison]) -> list[Comparison]:
@@ -53,7 +53,7 @@ def lined_up(comparer: Comparer, comparison: Comparison) -> Near:
     for check in rule.checks:
         if check.op is Op.CHECK_PATTERN_PREDICATE:
             rows += condition_rows(comparer, check)
-        elif check.op is Op.MERGE_CHAINS and id(check) in objections:
+        elif check.op is Op.EMIT_MERGE_INPUT_CHAINS and id(check) in objections:
             rows.append(_own_row(comparer, check, objections[id(check)]))
     return Near(describe(table, rule.pattern), tuple(rows))
 
@@ -138,10 +138,10 @@ def _own_row(comparer: Comparer, check: Check, objection: Objection) -> Row:
     wanted = wanted_by(comparer.context.table, check)
     if objection.doubt is not None:
         return Row(UNSURE, operand_name(check.path), wanted, objection.doubt.reason)
-    if check.op in (Op.CHECK_FOLDABLE, Op.MERGE_CHAINS):
+    if check.op in (Op.CHECK_FOLDABLE_CHAIN_NODE, Op.EMIT_MERGE_INPUT_CHAINS):
         return Row(FAILS, operand_name(check.path), wanted, str(comparer.obstacle(check)))
     value = value_at(comparer.root, check.path)
-    if check.op is not Op.CHECK_NODE_PREDICATE or value is None:
+    if check.op is not Op.CHECK_PREDICATE or value is None:
         return Row(FAILS, operand_name(check.path), wanted, value_text(value))
     code = comparer.context.table.node_predicates[int(check.wanted)].code
     facts = [values_text(comparer.context.cxx.reads(code, value)), *_facts(code, value)]

@@ -169,7 +169,7 @@ def _form(probe: Probe, rule: Rule) -> frozenset[object]:
     """What a rule asks of the call itself. Folding a load or a constant into it makes no other form."""
     root = shape_of(probe.table, rule)
     types = [(path, root.at(path).type) for path in ((), *((number,) for number in root.operands))]
-    own = ((Op.CHECK_INTEGER, 1), (Op.CHECK_NODE_PREDICATE, 0))
+    own = ((Op.CHECK_INTEGER, 1), (Op.CHECK_PREDICATE, 0))
     values = [check[:3] for check in rule.checks if (check.op, len(check.path)) in own]
     return frozenset([*(pair for pair in types if pair[1]), *values])
 

@@ -18,7 +18,7 @@ from isel.table.rules import Check, Path, Rule
 from isel.table.steps import SWITCHES, Op
 from isel.tools.trace.collect import value_at
 
-CODE_CHECKS = (Op.CHECK_PATTERN_PREDICATE, Op.CHECK_NODE_PREDICATE, Op.CHECK_OPERAND_PREDICATE, Op.CHECK_COMPLEX)
+CODE_CHECKS = (Op.CHECK_PATTERN_PREDICATE, Op.CHECK_PREDICATE, Op.CHECK_PREDICATE_WITH_OPERANDS, Op.CHECK_COMPLEX_PAT)
 NOTHING_SETTLED: Mapping[int, bool] = MappingProxyType({})
 
 
@@ -93,7 +93,7 @@ class Comparer:
     def depends_on_settings(self, check: Check) -> bool:
         """False only of a node predicate that asks nothing of the subtarget, the options or a hook."""
         value = None if self.root is None else value_at(self.root, check.path)
-        if check.op is not Op.CHECK_NODE_PREDICATE or value is None:
+        if check.op is not Op.CHECK_PREDICATE or value is None:
             return True
         predicate = self.context.table.node_predicates[int(check.wanted)]
         queries = self.context.cxx.reads(predicate.code, value)
@@ -102,7 +102,7 @@ class Comparer:
     def obstacle(self, check: Check) -> str | Unknown:
         """What stops a fold or a merge of chains, in words; empty if nothing does."""
         assert self.root is not None
-        if check.op is Op.CHECK_FOLDABLE:
+        if check.op is Op.CHECK_FOLDABLE_CHAIN_NODE:
             return fold_obstacle(self.context, self._values([check.path[:end] for end in range(len(check.path) + 1)]))
         chains = input_chains(self.context, self.root, self._values(check.others))
         return "" if isinstance(chains, list) else chains
@@ -115,14 +115,14 @@ class Comparer:
         if not self.context.dag.is_partial and value_at(self.root, check.path) is None:
             return False
         value, *others = self._values((check.path, *check.others))
-        if check.op in (Op.CHECK_FOLDABLE, Op.MERGE_CHAINS):
+        if check.op in (Op.CHECK_FOLDABLE_CHAIN_NODE, Op.EMIT_MERGE_INPUT_CHAINS):
             obstacle = self.obstacle(check)
             return obstacle if isinstance(obstacle, Unknown) else not obstacle
         if check.op is Op.CHECK_SAME:
             return others == [value]
-        if check.op is Op.CHECK_OPERAND_PREDICATE:
+        if check.op is Op.CHECK_PREDICATE_WITH_OPERANDS:
             return self._checks.node_predicate(int(check.wanted), value, others)
-        if check.op is Op.CHECK_COMPLEX:
+        if check.op is Op.CHECK_COMPLEX_PAT:
             parent = self._values([check.path[:-1]])[0].node if check.path else None
             operands = self._checks.complex_pattern(int(check.wanted), value, parent)
             return operands if isinstance(operands, Unknown) else operands is not None

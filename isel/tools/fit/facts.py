@@ -16,7 +16,7 @@ from isel.table.steps import Op
 
 Fact: TypeAlias = tuple[Op, Path, object]
 
-_ONE_ANSWER = (Op.CHECK_OPCODE, Op.CHECK_TYPE, Op.CHECK_INTEGER, Op.CHECK_CONDITION, Op.CHECK_VALUE_TYPE)
+_ONE_ANSWER = (Op.CHECK_OPCODE, Op.CHECK_TYPE, Op.CHECK_INTEGER, Op.CHECK_COND_CODE, Op.CHECK_VALUE_TYPE)
 _IMPLIED_OPCODES = ("ISD::Constant", *MASK_OPCODES.values())
 # A literal fits a TargetConstant too, but these operations never have one as an operand.
 TAKE_PLAIN_CONSTANTS = frozenset(
@@ -66,7 +66,7 @@ class RuleFacts:
     @cached_property
     def predicates(self) -> dict[Path, tuple[frozenset[int], str]]:
         """The node predicates on each value that has some, and its type."""
-        numbers = ((part, part.all_wanted(Op.CHECK_NODE_PREDICATE)) for part in self.shape.walk())
+        numbers = ((part, part.all_wanted(Op.CHECK_PREDICATE)) for part in self.shape.walk())
         return {part.path: (frozenset(wanted), part.type) for part, wanted in numbers if wanted}
 
     def contradicts(self, other: RuleFacts) -> bool:
@@ -96,11 +96,11 @@ def may_be_implied(fact: Fact) -> bool:
 
 
 def _fact(check: Check) -> Fact | None:
-    if check.op is Op.CHECK_PATTERN_PREDICATE or (check.op is Op.MERGE_CHAINS and check.others == ((),)):
+    if check.op is Op.CHECK_PATTERN_PREDICATE or (check.op is Op.EMIT_MERGE_INPUT_CHAINS and check.others == ((),)):
         return None  # merging the root's chain alone cannot fail
     if check.op is Op.CHECK_SAME and (other := check.others[0]) is not None:
         return check.op, min(check.path, other), max(check.path, other)
-    if check.op is Op.CHECK_RESULT_TYPE:
+    if check.op is Op.CHECK_TYPE_RES:
         return check.op, check.path, (check.step.value, check.wanted)
     return check.op, check.path, (check.wanted, check.others) if check.others else check.wanted
 

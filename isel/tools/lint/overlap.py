@@ -56,7 +56,7 @@ def shadows(group: Sequence[RuleFacts], witnesses: Witnesses) -> Iterator[Shadow
 
 def _is_about_constant(facts: RuleFacts, fact: Fact) -> bool:
     op, path, _ = fact
-    return op is Op.CHECK_NODE_PREDICATE and facts.answers.get((Op.CHECK_OPCODE, path)) == "ISD::Constant"
+    return op is Op.CHECK_PREDICATE and facts.answers.get((Op.CHECK_OPCODE, path)) == "ISD::Constant"
 
 
 def _covers(general: RuleFacts, special: RuleFacts, witnesses: Witnesses) -> bool:
@@ -66,7 +66,7 @@ def _covers(general: RuleFacts, special: RuleFacts, witnesses: Witnesses) -> boo
         return False
     for op, path, wanted in missing and missing - special.gives:
         literal = special.answers.get((Op.CHECK_INTEGER, path))
-        if op is not Op.CHECK_NODE_PREDICATE or not isinstance(literal, int) or not isinstance(wanted, int):
+        if op is not Op.CHECK_PREDICATE or not isinstance(literal, int) or not isinstance(wanted, int):
             return False
         type = special.shape.at(path).type
         if not shape(type).is_integer or not witnesses.trials.holds_for_constant(wanted, literal, type):
@@ -142,7 +142,7 @@ def _folded_away(root: Shape) -> set[tuple[int, ...]]:
 
     def is_constant(part: Shape) -> bool:
         is_literal = any(
-            check.op in (Op.CHECK_INTEGER, Op.CHECK_CONDITION, Op.CHECK_VALUE_TYPE) for check in part.checks
+            check.op in (Op.CHECK_INTEGER, Op.CHECK_COND_CODE, Op.CHECK_VALUE_TYPE) for check in part.checks
         )
         return is_literal or part.opcode in ("ISD::Constant", "ISD::ConstantFP", "ISD::CONDCODE")
 

@@ -46,7 +46,7 @@ class Speller:
         constants = {step.recorded: step.value for step in rule.actions if step.op is Op.EMIT_INTEGER}
         found: list[Mnemonic] = []
         for step in rule.actions:
-            if step.op in (Op.EMIT_NODE, Op.MORPH_NODE) and (mnemonics := self.of_instruction(step.symbol)):
+            if step.op in (Op.EMIT_NODE, Op.MORPH_NODE_TO) and (mnemonics := self.of_instruction(step.symbol)):
                 instruction = self._printer.instructions.table.instruction(step.symbol)
                 first = len(instruction.outputs) if instruction else 0
                 known = {number: constants[slot] for number, slot in enumerate(step.slots, first) if slot in constants}

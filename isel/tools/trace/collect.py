@@ -26,10 +26,10 @@ UNKNOWN: Final = "unknown"
 
 _PLAIN_WANTS = {
     Op.CHECK_SAME: "the same value as an earlier operand",
-    Op.CHECK_ALL_ONES: "a vector of all ones",
-    Op.CHECK_ALL_ZEROS: "a vector of all zeros",
-    Op.CHECK_FOLDABLE: "a node that can be folded into its user",
-    Op.MERGE_CHAINS: "chains that can be merged",
+    Op.CHECK_IMM_ALL_ONES_V: "a vector of all ones",
+    Op.CHECK_IMM_ALL_ZEROS_V: "a vector of all zeros",
+    Op.CHECK_FOLDABLE_CHAIN_NODE: "a node that can be folded into its user",
+    Op.EMIT_MERGE_INPUT_CHAINS: "chains that can be merged",
 }
 
 
@@ -151,13 +151,13 @@ def attempt_at(table: Table, site: Site, outcome: str, mismatch: events.Mismatch
     """The failure of the item at `site`. Without a mismatch, what it wanted is read from the table."""
     step = table.llvm_layout.steps[site.position]
     check = check_at(site, step) or Check(step.op, (*site.path, step.child), "", (), step)
-    subject = "" if check.op in (Op.CHECK_PATTERN_PREDICATE, Op.MERGE_CHAINS) else operand_name(check.path)
+    subject = "" if check.op in (Op.CHECK_PATTERN_PREDICATE, Op.EMIT_MERGE_INPUT_CHAINS) else operand_name(check.path)
     if mismatch and mismatch.subject is not None and check.path and mismatch.subject.node.operands:
         subject += f" ({mismatch.subject.label})"
     is_number = _is_intrinsic_number(site, check)
     others = "intrinsics" if is_number else "operations" if check.op is Op.CHECK_OPCODE and not check.path else ""
     # Fragments with equal code share a number, and only the table's note at this offset has the right name.
-    is_code = check.op in (Op.CHECK_PATTERN_PREDICATE, Op.CHECK_NODE_PREDICATE, Op.CHECK_OPERAND_PREDICATE)
+    is_code = check.op in (Op.CHECK_PATTERN_PREDICATE, Op.CHECK_PREDICATE, Op.CHECK_PREDICATE_WITH_OPERANDS)
     wanted = mismatch.wanted if mismatch and mismatch.wanted and not is_code else wanted_by(table, check)
     if is_number:
         wanted = intrinsic_name(table, int(check.wanted))
@@ -186,14 +186,14 @@ def wanted_by(table: Table, check: Check) -> str:
         return " or ".join(name_for(str(label)) for label in check.step.cases)
     if op is Op.CHECK_PATTERN_PREDICATE:
         return " && ".join(conjuncts(table.conditions[int(wanted)])).replace("Subtarget->", "") or "true"
-    if op in (Op.CHECK_NODE_PREDICATE, Op.CHECK_OPERAND_PREDICATE):
-        predicates = table.node_predicates if op is Op.CHECK_NODE_PREDICATE else table.operand_predicates
+    if op in (Op.CHECK_PREDICATE, Op.CHECK_PREDICATE_WITH_OPERANDS):
+        predicates = table.node_predicates if op is Op.CHECK_PREDICATE else table.operand_predicates
         name = table.notes.get(check.step.offset, "").removeprefix("Predicate_") or predicates[int(wanted)].name
         return f"predicate {name}"
-    if op is Op.CHECK_COMPLEX:
+    if op is Op.CHECK_COMPLEX_PAT:
         return f"a match of {table.complex_patterns[int(wanted)].function}"
-    if op in (Op.CHECK_AND_MASK, Op.CHECK_OR_MASK):
-        return f"{'and' if op is Op.CHECK_AND_MASK else 'or'} with {int(wanted):#x}"
+    if op in (Op.CHECK_AND_IMM, Op.CHECK_OR_IMM):
+        return f"{'and' if op is Op.CHECK_AND_IMM else 'or'} with {int(wanted):#x}"
     return _PLAIN_WANTS.get(op) or name_for(str(wanted)) or "an operand"
 
 

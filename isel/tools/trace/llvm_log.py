@@ -46,7 +46,7 @@ class LlvmLog:
             case events.Emitted(node):
                 return f"  Created node: {format_node(node)}"
             case events.Matched(_, step):
-                self._morphs = step.op == Op.MORPH_NODE
+                self._morphs = step.op == Op.MORPH_NODE_TO
             case events.Selected(_, result, origin) if not origin.hook:
                 return (f"  Morphed node: {format_node(result)}\n" if self._morphs else "") + "ISEL: Match complete!"
             case events.BlockStarted(dag):

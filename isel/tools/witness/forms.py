@@ -52,14 +52,14 @@ class Form(NamedTuple):
 def forms_of(table: Table, part: Shape, type: str, allows_target_form: bool) -> list[Form]:
     """There is always at least one. A literal may be a TargetConstant only where its user `allows_target_form`."""
     name = name_for(part.opcode)
-    codes = [table.node_predicates[number].code for number in part.all_wanted(Op.CHECK_NODE_PREDICATE)]
+    codes = [table.node_predicates[number].code for number in part.all_wanted(Op.CHECK_PREDICATE)]
     code = "\n".join(codes)
     if (integer := part.wanted(Op.CHECK_INTEGER)) is not None:
         return [
             Form(name or kind, f"<{integer}>", True)
             for kind in ("Constant", "TargetConstant")[: 1 + allows_target_form]
         ]
-    if condition := part.wanted(Op.CHECK_CONDITION):
+    if condition := part.wanted(Op.CHECK_COND_CODE):
         return [Form(name_for(str(condition)), is_leaf=True)]
     if (value_type := part.wanted(Op.CHECK_VALUE_TYPE)) or part.opcode == "ISD::VALUETYPE":
         return [Form("ValueType", f":{value_type or 'i8'}", True)]
@@ -74,7 +74,7 @@ def forms_of(table: Table, part: Shape, type: str, allows_target_form: bool) -> 
     if name.removeprefix("Target") in _SYMBOL_DETAILS:
         return [Form(name, _SYMBOL_DETAILS[name.removeprefix("Target")], True)]
     if not name:
-        return _addresses() if part.wanted(Op.CHECK_COMPLEX) is not None else [Form(REGISTER)]
+        return _addresses() if part.wanted(Op.CHECK_COMPLEX_PAT) is not None else [Form(REGISTER)]
     if name == "addrspacecast":
         return [
             Form(name, f"[{pair[0]} -> {pair[1]}]") for pair in product(_ADDRESS_SPACES, repeat=2) if len(set(pair)) > 1

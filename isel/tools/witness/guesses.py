@@ -27,7 +27,7 @@ class Guesses:
         self.form = self._next()
 
     def refuse(self, check: Check) -> None:
-        if self.form and self.form.details and check.op is Op.CHECK_NODE_PREDICATE:
+        if self.form and self.form.details and check.op is Op.CHECK_PREDICATE:
             self._refusals[check.wanted].add(self.form)
 
     def accept(self) -> None:
@@ -65,7 +65,7 @@ class FormMemory:
         likeness = checks, type, stored, part.has_memory, allows_target_form
         if likeness not in self._forms:
             self._forms[likeness] = forms_of(self._table, part, type, allows_target_form)
-        predicates = part.all_wanted(Op.CHECK_NODE_PREDICATE)
+        predicates = part.all_wanted(Op.CHECK_PREDICATE)
         guesses = Guesses(self._forms[likeness], {n: self._refusals[n, type, stored, model] for n in predicates})
         if guesses.form is None:
             self.hopeless.add((frozenset(predicates), part.type))

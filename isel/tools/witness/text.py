@@ -22,7 +22,7 @@ def types_of(root: Shape, rule: Rule, pointer_type: str) -> dict[Path, str]:
     types: dict[Path, str] = {(): root.type or (built[0] if built and root.tree is None else "")}
     for part in root.walk():
         is_untyped = (
-            part.opcode in _UNTYPED_LEAVES or part.wanted(Op.CHECK_CONDITION) or part.wanted(Op.CHECK_VALUE_TYPE)
+            part.opcode in _UNTYPED_LEAVES or part.wanted(Op.CHECK_COND_CODE) or part.wanted(Op.CHECK_VALUE_TYPE)
         )
         if part.path:
             types[part.path] = "Other" if is_untyped else part.type or types[part.path[:-1]] or pointer_type
@@ -66,8 +66,8 @@ class DumpWriter:
         form, type = self._forms[part.path], to_dump(self._types[part.path])
         if form.is_leaf:
             return f"{form.name}:{type}{form.details}"
-        if any(check.op in (Op.CHECK_ALL_ONES, Op.CHECK_ALL_ZEROS) for check in part.checks):
-            return self._splat(type, part.wanted(Op.CHECK_ALL_ONES) is not None)
+        if any(check.op in (Op.CHECK_IMM_ALL_ONES_V, Op.CHECK_IMM_ALL_ZEROS_V) for check in part.checks):
+            return self._splat(type, part.wanted(Op.CHECK_IMM_ALL_ONES_V) is not None)
         if form.name == REGISTER_PLUS_CONSTANT:
             return self._add(f"{type} = add {self._register(type)}, Constant:{type}<8>")
         return self._register(type) if form.name == REGISTER else self._operation(part)
@@ -83,8 +83,10 @@ class DumpWriter:
 
     def _operation(self, part: Shape, has_glue: bool = False) -> str:
         form, type = self._forms[part.path], self._types[part.path]
-        if part is self._root and any(check.op in (Op.CHECK_ALL_ONES, Op.CHECK_ALL_ZEROS) for check in part.checks):
-            return self._splat(type, part.wanted(Op.CHECK_ALL_ONES) is not None)
+        if part is self._root and any(
+            check.op in (Op.CHECK_IMM_ALL_ONES_V, Op.CHECK_IMM_ALL_ZEROS_V) for check in part.checks
+        ):
+            return self._splat(type, part.wanted(Op.CHECK_IMM_ALL_ONES_V) is not None)
         count = max(max(part.operands, default=-1) + 1, part.has_chain + _OPERAND_COUNTS.get(part.opcode, 0))
         operands = [self._operand(part, number) for number in range(max(count, 2 * bool(_mask_of(part))))]
         later = [self._pointer if name == POINTER else name for name in (part.tree.types[1:] if part.tree else ())]

@@ -99,9 +99,9 @@ class Trials:
         """False if the rule has a complex pattern without a hook, or a predicate that has come out unknown."""
         hooks, table = self._selector(Model()).context.hooks.complex_patterns, self.table
         for op, _, wanted, _, _ in rule.checks:
-            if op is Op.CHECK_COMPLEX and table.complex_patterns[int(wanted)].function not in hooks:
+            if op is Op.CHECK_COMPLEX_PAT and table.complex_patterns[int(wanted)].function not in hooks:
                 return False
-            if op is Op.CHECK_NODE_PREDICATE and table.node_predicates[int(wanted)].code in self._unknown_code:
+            if op is Op.CHECK_PREDICATE and table.node_predicates[int(wanted)].code in self._unknown_code:
                 return False
         return True
 

@@ -1,0 +1,31 @@
+"""A table together with the decoders of its bytes. Each is imported only if the table needs it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from isel.table.description import PatternInfo
+from isel.table.model import COMPACT, Table
+from isel.table.steps import Step
+
+
+class EncodedTable(Table):
+    @cached_property
+    def steps(self) -> Mapping[int, Step]:
+        if self.encoding == COMPACT:
+            from isel.formats.compact.decode import CompactSteps
+
+            return CompactSteps(self)
+        from isel.formats.layout.decode import LayoutSteps
+
+        return LayoutSteps(self)
+
+    @cached_property
+    def patterns(self) -> Sequence[PatternInfo]:
+        if self.imported:
+            from isel.formats.inc.patterns import CommentedPatterns
+
+            return CommentedPatterns(self)
+        patterns: Sequence[PatternInfo] = self.sections.get("patterns", ())
+        return patterns
