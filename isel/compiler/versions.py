@@ -93,6 +93,11 @@ class Dialect:
     # The matcher.
 
     @property
+    def numbers_register_classes(self) -> bool:
+        """Before, a table always names a class, so its number is not worked out."""
+        return self.llvm >= 11
+
+    @property
     def largest_symbol(self) -> int | None:
         """A register class or subregister index with a higher number is written as that number."""
         return None if self.llvm < 11 else 127 if self.llvm < 22 else 63

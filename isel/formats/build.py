@@ -37,7 +37,7 @@ def build_table(
         raise _with_faulty_patterns(faulty, llvm, monitor) from None
     inputs: dict[str, str | None] = dict.fromkeys(records.absent_files)
     inputs |= {file.path: file.digest for file in records.files}
-    matcher, description, llvm = compile_records(records, llvm, monitor.phase, monitor.update)
+    matcher, description, llvm = compile_records(records, llvm, monitor)
     if "IselPrelude" in records.defs or records.llvm < NUMERIC_TYPES:
         description = description._replace(type_numbers=())  # only LLVM's own headers number types as its C++ does
     del records
@@ -50,7 +50,7 @@ def build_table(
 
 def _with_faulty_patterns(faulty: FaultyRecords, llvm: int | None, monitor: Monitor) -> IselError:
     try:
-        compile_records(faulty.records, llvm, monitor.phase, monitor.update)
+        compile_records(faulty.records, llvm, monitor)
     except IselError as error:
         return IselErrors(sorted(join_errors(faulty.errors, error), key=lambda it: (it.location or ())[:3]))
     return IselErrors(faulty.errors)

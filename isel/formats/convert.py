@@ -9,7 +9,7 @@ from collections.abc import Callable
 from isel.formats import cache
 from isel.formats.encoded import EncodedTable
 from isel.formats.isel_file import is_isel_file, read_isel, write_isel
-from isel.formats.load import Source, open_stored
+from isel.formats.source import Source, open_stored
 from isel.support import collector
 from isel.support.diagnostics import IselError, Location, Reporter
 from isel.support.monitor import Monitor

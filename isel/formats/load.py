@@ -4,26 +4,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from isel.formats.isel_file import is_isel_file, read_isel
-from isel.support.diagnostics import IselError, Location, Note, Reporter, did_you_mean
+from isel.formats.source import Source, open_stored
+from isel.support.diagnostics import IselError, Note, Reporter, did_you_mean
 from isel.support.monitor import SILENT, Monitor
 from isel.support.releases import NEWEST, OLDEST
 from isel.support.source import StrPath, display_name, read_bytes
 from isel.table import bundled
 from isel.table.model import COMPACT, LLVM_LAYOUT, Table, intrinsic_sections
-
-
-class Source(NamedTuple):
-    """A table's file, and how to read it."""
-
-    name: str  # for messages
-    path: str
-    data: bytes
-    include_dirs: tuple[str, ...]
-    defines: tuple[str, ...]
-    llvm: int | None
 
 
 def load_table(
@@ -96,18 +85,6 @@ def _bundled_source(name: str, include_dirs: tuple[str, ...], defines: tuple[str
             return Source(name, path, data, (), (), llvm)
     path = bundled.source_path(name)
     return Source(name, path, read_bytes(path), include_dirs, defines, llvm)
-
-
-def open_stored(source: Source) -> Table:
-    """The table of an .isel file."""
-    table = read_isel(source.data, source.name)
-    if source.llvm is None or source.llvm == table.llvm:
-        return table
-    first, _, last = table.header.versions.partition(" to ")
-    if not first <= str(source.llvm) <= last:
-        cause = f"this table is from LLVM {table.header.versions or table.llvm}, not from LLVM {source.llvm}"
-        raise IselError(cause, Location(source.name))
-    return table.as_version(source.llvm)
 
 
 def with_intrinsics(table: Table, path: StrPath, reporter: Reporter) -> Table:

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Final, Protocol
+from collections.abc import Iterator, Sequence
+from typing import Final, Protocol, TypeVar
+
+_Job = TypeVar("_Job")
+_JOBS_PER_UPDATE = 512
 
 
 class Monitor(Protocol):
@@ -22,3 +26,11 @@ class Silent:
 
 
 SILENT: Final[Monitor] = Silent()
+
+
+def counted(jobs: Sequence[_Job], monitor: Monitor) -> Iterator[_Job]:
+    """The jobs one by one, while the monitor hears how many are done."""
+    for done, job in enumerate(jobs):
+        if done % _JOBS_PER_UPDATE == 0:
+            monitor.update(done, len(jobs))
+        yield job

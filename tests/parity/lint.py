@@ -17,7 +17,7 @@ from unittest import mock
 
 from isel.cli import options
 from isel.compiler.matcher import tree
-from isel.compiler.matcher.factoring import factor
+from isel.compiler.matcher.factor import factor
 from isel.select.builder import Match
 from isel.select.interpreter import Interpreter
 from isel.select.settings import Settings
@@ -52,8 +52,8 @@ class Runner(Interpreter):
 def compiled_apart(open_table, patterns):
     """A table of only these patterns, with no item shared. LLVM's optimiser leaves no trace of an exact duplicate."""
 
-    def keep_apart(sequences):
-        kept = [factor([sequence]) for sequence in sequences if sequence[-1].item.pattern in patterns]
+    def keep_apart(sequences, dialect):
+        kept = [factor([sequence], dialect) for sequence in sequences if sequence[-1].pattern in patterns]
         return [tree.Scope(kept)] if len(kept) > 1 else kept[0]
 
     with tempfile.TemporaryDirectory() as cache, mock.patch.dict(os.environ, ISEL_CACHE_DIR=cache):  # noqa: SIM117

@@ -34,6 +34,10 @@ def brief(side):
     return re.sub(r":\{ \*:\[(.*?)\] \}", r":\1", str(side)).replace("Predicate_", "")
 
 
+UNSHOWN = {"kind", "note", "new_slot", "first_result", "result_count", "result_type"}
+UNSHOWN |= {"root_has_chain", "root_has_glue_output"}
+
+
 def outline(items, indent=""):
     """The matcher, an item on each line, without the fields that are only for comments."""
     lines = []
@@ -54,7 +58,7 @@ def _line(item):
         return "Record" if item.child is None else f"Record child={item.child}"
     words = ["MorphNodeTo" if item.kind == "EmitNode" and item.pattern is not None else item.kind]
     for field, value in item._asdict().items():
-        if field in ("kind", "note", "new_slot", "first_result") or (field == "pattern" and isinstance(value, int)):
+        if field in UNSHOWN or (field == "pattern" and isinstance(value, int)):
             continue
         if field not in item._field_defaults:
             words.append(str(getattr(value, "name", list(value) if isinstance(value, tuple) else value)))

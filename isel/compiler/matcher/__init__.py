@@ -1,1 +1,1 @@
-"""Patterns to an optimised matcher tree."""
+"""Patterns to a matcher tree, in three passes: `generate`, `contract` and `factor`."""

@@ -2,65 +2,44 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
+from isel.compiler.faults import PatternFault
+from isel.compiler.inference.instructions import InstructionCall
+from isel.compiler.inference.symbols import Literal, TransformCall
 from isel.compiler.matcher import tree
 from isel.compiler.matcher.matching import Match
-from isel.compiler.matcher.steps import Step, Steps
-from isel.compiler.patterns.nodes import PatternFault
-from isel.compiler.patterns.pattern_list import PatternList
+from isel.compiler.matcher.tree import Item, shared
+from isel.compiler.patterns.context import Context
 from isel.compiler.patterns.terms import Pattern, Term
 from isel.compiler.target.fields import qualified
-from isel.compiler.target.instructions import InstructionCall
-from isel.compiler.target.symbols import (
-    GLUE_IN,
-    GLUE_OUT,
-    HAS_CHAIN,
-    MAY_LOAD,
-    MAY_STORE,
-    MEMORY_OPERAND,
-    VARIADIC,
-    Literal,
-    TransformCall,
-)
-from isel.support.valuetypes import CHAIN, GLUE, shape, sign_extend
+from isel.compiler.target.properties import GLUE_IN, GLUE_OUT, HAS_CHAIN, MAY_LOAD, MAY_STORE, MEMORY_OPERAND, VARIADIC
+from isel.support.valuetypes import shape, sign_extend
 from isel.table import description as kinds
 from isel.tablegen.records import Record
 
 
 class Emission:
-    def __init__(self, pattern: Pattern, match: Match, patterns: PatternList, steps: Steps) -> None:
+    def __init__(self, pattern: Pattern, match: Match, context: Context) -> None:
         self._pattern = pattern
         self._match = match
-        self._patterns = patterns
-        self._target = patterns.target
-        self._steps = steps
+        self._context = context
+        self._target = context.target
         self._slot_count = match.slot_count
-        self._found: list[Step] = []
+        self._found: list[Item] = []
 
-    def build(self, index: int) -> list[Step]:
+    def build(self, index: int) -> list[Item]:
         """`index` is the pattern's place in the ordered list."""
         pattern, found = self._pattern, self._found
         if self._match.chain_slots:
-            found.append(self._steps[tree.EmitMergeInputChains, tuple(self._match.chain_slots)])
-        root = pattern.result
-        node = None
-        if isinstance(root.symbol, InstructionCall) and not root.binding:
-            node = self._node(root, root.symbol, is_root=True, index=index)
-            values = self._results(node.types)
-        else:
-            values = self._emit(root)
+            found.append(shared(tree.EmitMergeInputChains, tuple(self._match.chain_slots)))
+        values = self._emit(pattern.result, is_root=True)
         wanted = len(pattern.source.types) + len(self._extra_results())
         results = [values[place] for place in pattern.result_order if place < len(values)]
         # A value that the result lacks is replaced by slot 0. Back ends rely on this for values that nothing uses.
         results = (results + values[len(results) :] + [0] * wanted)[:wanted]
-        if node is not None:
-            if results == values[:wanted] and self._can_morph(node):
-                return [*found, self._steps.make(node)]
-            found.append(self._steps.make(node._replace(pattern=None)))
-        return [*found, self._steps.make(tree.CompleteMatch(tuple(results), index))]
-
-    def _can_morph(self, node: tree.EmitNode) -> bool:
-        needs = self._pattern.source.symbol.properties
-        return (node.has_chain or not needs & HAS_CHAIN) and (node.glue_output or not needs & GLUE_OUT)
+        root = pattern.source.symbol.properties
+        return [*found, tree.CompleteMatch(tuple(results), index, bool(root & HAS_CHAIN), bool(root & GLUE_OUT))]
 
     def _extra_results(self) -> list[Record]:
         """The registers that the pattern sets, but for the one that is a result of the instruction anyway."""
@@ -68,20 +47,19 @@ class Emission:
         counted = root.implicit_result if isinstance(root, InstructionCall) else None
         return [register for register in self._pattern.implicit_results if register is not counted]
 
-    def _append(self, *recipe: object) -> list[int]:
-        self._found.append(self._steps[(*recipe, self._slot_count)])
+    def _append(self, make: Callable[..., Item], *fields: object) -> list[int]:
+        """Add a step that fills one new slot."""
+        self._found.append(shared(make, *fields, self._slot_count))
         self._slot_count += 1
         return [self._slot_count - 1]
 
-    def _results(self, types: tuple[str, ...]) -> list[int]:
-        first = self._slot_count
-        for name in types:
-            if name in (CHAIN, GLUE):
-                break
-            self._slot_count += 1
-        return list(range(first, self._slot_count))
+    def _append_node(self, node: tree.EmitNode) -> list[int]:
+        self._found.append(node)
+        self._slot_count += node.value_count
+        return list(range(node.new_slot, self._slot_count))
 
-    def _emit(self, term: Term) -> list[int]:
+    def _emit(self, term: Term, is_root: bool = False) -> list[int]:
+        """Add the steps that make the term's values, and give their slots."""
         symbol = term.symbol
         if term.binding:
             slot = self._match.complex_slots.get(term.binding)
@@ -96,9 +74,7 @@ class Emission:
                 raise PatternFault(f"{wanted}, but the source gives fewer", related=symbol.record)
             return list(range(slot, slot + symbol.machine_operands))
         if isinstance(symbol, InstructionCall):
-            node = self._node(term, symbol, is_root=False, index=None)
-            self._found.append(self._steps.make(node))
-            return self._results(node.types)
+            return self._append_node(self._node(term, symbol, is_root))
         if isinstance(symbol, TransformCall):
             operands = self._emit(term.children[0])
             if not operands:
@@ -115,32 +91,28 @@ class Emission:
         if symbol.name == "zero_reg":
             return self._append(tree.EmitRegister, value_type, "", 0)
         if symbol.name == "undef_tied_input":
-            undefined = target.instruction(target.required("IMPLICIT_DEF")).opcode
-            self._found.append(self._steps.make(tree.EmitNode(undefined, (value_type,), (), new_slot=self._slot_count)))
-            return self._results((value_type,))
+            undefined = self._context.symbols.instruction(target.required("IMPLICIT_DEF")).opcode
+            return self._append_node(tree.EmitNode(undefined, (value_type,), (), new_slot=self._slot_count))
         if record and symbol.kind == kinds.REGISTER:
             register = target.registers.by_record[record]
             return self._append(tree.EmitRegister, value_type, register.symbol, register.number)
         if record and symbol.kind == kinds.SUBREGISTER_INDEX:
-            return self._enumerator(qualified(record, record.name), target.subregister_numbers[record])
+            number = target.subregister_numbers[record]
+            return self._append(tree.EmitInteger, "i32", number, qualified(record, record.name))
         if record and record.is_a("RegisterOperand"):
             record = record.record("RegClass")
         if record and record.is_a("RegisterClass"):
-            number = -1 if target.dialect.largest_symbol is None else target.class_numbers[record]
-            return self._enumerator(qualified(record, f"{record.name}RegClassID"), number)
+            number = target.class_numbers[record] if target.dialect.numbers_register_classes else -1
+            return self._append(tree.EmitInteger, "i32", number, qualified(record, f"{record.name}RegClassID"))
         raise PatternFault(f"'{symbol}' needs the name of an operand of the source, as in {symbol}:$x")
-
-    def _enumerator(self, symbol: str, number: int) -> list[int]:
-        largest = self._target.dialect.largest_symbol
-        return self._append(tree.EmitInteger, "i32", number, symbol if largest is None or number <= largest else "")
 
     def _operands(self, term: Term, instruction: InstructionCall) -> list[int]:
         slots: list[int] = []
         children, taken = term.children, 0
         for number, kind in enumerate(instruction.inputs):
             if kind.has_default and (number < instruction.first_optional or taken == len(children)):
-                for default in self._patterns.written.defaults.get(kind.record, ()):
-                    slots += self._emit(self._patterns.modes.specialise(default, self._pattern.mode) or default)
+                for default in self._context.default_operands.get(kind.record, ()):
+                    slots += self._emit(self._context.modes.specialise(default, self._pattern.mode) or default)
                 continue
             end = len(slots) + (len(kind.parts) or 1)
             while len(slots) < end:
@@ -154,7 +126,7 @@ class Emission:
                 slots += self._emit(child)
         return slots
 
-    def _node(self, term: Term, instruction: InstructionCall, is_root: bool, index: int | None) -> tree.EmitNode:
+    def _node(self, term: Term, instruction: InstructionCall, is_root: bool) -> tree.EmitNode:
         source, target = self._pattern.source, self._target
         slots = self._operands(term, instruction)
         types = [it.simple for it in term.types]
@@ -162,7 +134,7 @@ class Emission:
         if is_root:
             for record, slot in self._match.register_inputs:
                 register = target.registers.by_record[record]
-                self._found.append(self._steps[tree.EmitCopyToReg, slot, register.symbol, register.number])
+                self._found.append(shared(tree.EmitCopyToReg, slot, register.symbol, register.number))
                 glue |= GLUE_IN
             types += map(self._register_type, self._extra_results())
         return tree.EmitNode(
@@ -176,7 +148,6 @@ class Emission:
             len(source.children) if is_root and source.symbol.properties & VARIADIC else None,
             bool(instruction.record.get("supportsDeactivationSymbol")),
             self._slot_count,
-            index,
         )
 
     def _register_type(self, register: Record) -> str:

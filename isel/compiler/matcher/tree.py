@@ -7,8 +7,11 @@ is an index into the list of recorded values, and a `note` is only for comments.
 
 from __future__ import annotations
 
-from typing import NamedTuple, TypeAlias
+from functools import lru_cache
+from operator import call
+from typing import NamedTuple, TypeAlias, TypeVar, cast
 
+from isel.support.valuetypes import CHAIN, GLUE
 from isel.table.description import ComplexPattern, NodePredicate, Transform
 
 
@@ -75,6 +78,9 @@ class CheckPredicate(NamedTuple):
 
 class CheckOpcode(NamedTuple):
     opcode: str
+    # What the SDNode's profile says of its results, by which factoring can tell this check from a type check.
+    result_count: int = 1
+    result_type: str = ""  # where the profile names one
     kind: str = "CheckOpcode"
 
 
@@ -189,10 +195,21 @@ class EmitNode(NamedTuple):
     pattern: int | None = None  # an index into Description.patterns
     kind: str = "EmitNode"
 
+    @property
+    def value_count(self) -> int:
+        """Each value fills a slot. A chain or glue does not."""
+        for count, name in enumerate(self.types):
+            if name in (CHAIN, GLUE):
+                return count
+        return len(self.types)
+
 
 class CompleteMatch(NamedTuple):
     slots: tuple[int, ...]
     pattern: int
+    # What the root has besides its values. An EmitNode can only become a MorphNodeTo if it has them too.
+    root_has_chain: bool = False
+    root_has_glue_output: bool = False
     kind: str = "CompleteMatch"
 
 
@@ -229,3 +246,13 @@ Item: TypeAlias = (
     | EmitNode
     | CompleteMatch
 )
+
+_Function = TypeVar("_Function")
+
+
+def _remembering(function: _Function) -> _Function:
+    return cast(_Function, lru_cache(maxsize=1 << 14)(function))  # type: ignore[arg-type]
+
+
+# `shared(CheckType, "i32")` is `CheckType("i32")`, made once: a big target has millions of items, most of them alike.
+shared = _remembering(call)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from isel.compiler.patterns.inference import apply_once
-from isel.compiler.patterns.nodes import Constraints, Node
-from isel.compiler.patterns.rules import Contradiction
+from isel.compiler.inference.nodes import Constraints, Node
+from isel.compiler.inference.rules import Contradiction
+from isel.compiler.inference.solver import apply_once
 from isel.compiler.patterns.terms import Term
-from isel.compiler.patterns.typesets import TypeSet
+from isel.compiler.target.typesets import TypeSet
 
 
 class KnownTypes:

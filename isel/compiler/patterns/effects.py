@@ -2,57 +2,47 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
+from isel.compiler.faults import pattern_error
+from isel.compiler.inference.instructions import InstructionCall
+from isel.compiler.inference.symbols import IntrinsicCall
+from isel.compiler.patterns.context import Context
 from isel.compiler.patterns.terms import Pattern, Term
-from isel.compiler.patterns.type_errors import pattern_error
-from isel.compiler.target.instructions import EFFECT_FIELDS, InstructionCall
-from isel.compiler.target.symbols import HAS_CHAIN, MAY_LOAD, MAY_STORE, SIDE_EFFECT, IntrinsicCall
-from isel.compiler.target.target import Target
-from isel.support.diagnostics import IselError, Note
+from isel.compiler.target.properties import EFFECT_FIELDS, HAS_CHAIN, MAY_LOAD, MAY_STORE, SIDE_EFFECT, declared_effects
+from isel.support.diagnostics import Note
 from isel.tablegen.records import Record
 
 _DOES = {MAY_LOAD: "may load", MAY_STORE: "may store", SIDE_EFFECT: "has side effects"}
 
 
-class Effects:
-    def __init__(self, target: Target, report: Callable[[IselError], None]) -> None:
-        self._target = target
-        self._report = report
+def infer_effects(patterns: Iterable[Pattern], context: Context) -> dict[Record, int]:
+    """Settle the `effects` of each instruction that patterns use. Gives those that a pattern decided."""
+    return _Effects(context).infer(patterns)
+
+
+class _Effects:
+    def __init__(self, context: Context) -> None:
+        self._context = context
         self._inferred: dict[Record, Record] = {}  # the pattern that decided
         self._sources: dict[Term, int] = {}
-        self._results: dict[Term, tuple[InstructionCall, ...]] = {}
 
-    def infer(self, patterns: Iterable[Pattern]) -> None:
+    def infer(self, patterns: Iterable[Pattern]) -> dict[Record, int]:
         """The first pattern whose result is the instruction alone decides. Every pattern must then be honoured."""
         pending = []
         for pattern in patterns:
-            instructions = self.instructions_in(pattern.result)
+            instructions = self._context.terms.instructions_in(pattern.result)
             if len(instructions) == 1 and instructions[0].record not in self._inferred:
                 self._inherit(instructions[0], pattern)
             if instructions and (effects := self._of_source(pattern.source)):
                 pending.append((pattern, instructions, effects))
-        for symbol in self._target.operators.values():
-            if isinstance(symbol, InstructionCall):
-                symbol.effects = self.of_instruction(symbol.record)
+        symbols = self._context.symbols
+        for symbol in symbols.operators.values():
+            if isinstance(symbol, InstructionCall) and symbol.record not in self._inferred:
+                symbol.effects = declared_effects(symbol.record)
         for pattern, instructions, effects in pending:
             self._verify(pattern, instructions, effects)
-
-    def of_instruction(self, record: Record) -> int:
-        """One that no pattern speaks for is assumed to have side effects."""
-        symbol = self._target.operators.get(record)
-        if isinstance(symbol, InstructionCall) and record in self._inferred:
-            return symbol.effects
-        return sum([effect for field, effect in EFFECT_FIELDS.items() if record.get(field, effect == SIDE_EFFECT)])
-
-    def instructions_in(self, result: Term) -> tuple[InstructionCall, ...]:
-        found = self._results.get(result)
-        if found is None:
-            found = (result.symbol,) if isinstance(result.symbol, InstructionCall) else ()
-            for child in result.children:
-                found += self.instructions_in(child)
-            self._results[result] = found
-        return found
+        return {record: symbols.instruction(record).effects for record in self._inferred}
 
     def _of_source(self, source: Term) -> int:
         effects = self._sources.get(source)
@@ -76,7 +66,7 @@ class Effects:
             elif bool(stated) != bool(effects & effect) and (not stated or effect == MAY_STORE):
                 does = "does not store" if stated else _DOES[effect]
                 message = f"the source {does}, but '{instruction}' has {field} = {int(stated)}"
-                self._report(pattern_error(pattern.record, message, notes=_defined(instruction, pattern)))
+                self._context.faults.add(pattern_error(pattern.record, message, notes=_defined(instruction, pattern)))
         instruction.effects |= effects
         if pattern.record.is_a("Instruction"):
             is_chained = bool(pattern.source.properties & HAS_CHAIN)
@@ -96,7 +86,7 @@ class Effects:
         if decider := self._inferred.get(instructions[0].record):
             notes.append(Note("its flags were inferred from this pattern", decider.location))
         message = f"the source {_DOES[effect]}, but no instruction of the result does: set {field} = 1 on one"
-        self._report(pattern_error(pattern.record, message, notes=notes))
+        self._context.faults.add(pattern_error(pattern.record, message, notes=notes))
 
 
 def _defined(instruction: InstructionCall, pattern: Pattern) -> list[Note]:

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from itertools import islice, product
 from math import prod
 from typing import TypeAlias
 
-from isel.compiler.patterns.inference import Inference
-from isel.compiler.patterns.nodes import Node, PatternFault
+from isel.compiler.faults import AlreadyReported, PatternFault, count
+from isel.compiler.inference.nodes import Node
+from isel.compiler.inference.rules import Contradiction
+from isel.compiler.inference.solver import Inference
+from isel.compiler.inference.symbols import Fragment, Operator
+from isel.compiler.inference.type_errors import explain_conflict
+from isel.compiler.patterns.context import Context
 from isel.compiler.patterns.predicates import read_predicate
 from isel.compiler.patterns.reader import MAX_DEPTH, MAX_NODES, Reader, too_big
-from isel.compiler.patterns.rules import Contradiction
-from isel.compiler.patterns.type_errors import explain_conflict
-from isel.compiler.target.symbols import Fragment, Operator, count
-from isel.compiler.target.target import Target
 from isel.support.diagnostics import did_you_mean
 from isel.table.description import PredicateUse
 from isel.tablegen.records import Record
@@ -25,40 +25,32 @@ MAX_TOTAL_NODES = 50_000  # over all the alternatives of one pattern
 _Arguments: TypeAlias = "dict[str, tuple[Node, _Arguments | None, int]]"
 
 
-class AlreadyReported(Exception):
-    """The pattern uses a fragment that has an error of its own."""
-
-
 class _Untypable(PatternFault):
     """Only an error in a pattern: LLVM's own fragments name types that a target need not have."""
 
 
 class Fragments:
-    def __init__(self, target: Target, sources: Reader, results: Reader) -> None:
-        self._target = target
+    def __init__(self, context: Context, sources: Reader, results: Reader) -> None:
+        self._target = context.target
+        self._symbols = context.symbols
+        self._faults = context.faults
         self._readers = sources, results
-        self.by_name: dict[str, Fragment] = {}
         self._scopes = 0
         self._budget = 0
         self._use = -1
 
-    def define_all(self, attempt: Callable[[Record, Callable[[Record], None]], bool]) -> None:
-        """`attempt(record, action)` reports a fault of the action, and says whether it went well."""
+    def define_all(self) -> None:
+        """A fragment may use one whose name comes later, so all are read before any is inlined."""
         records = self._target.dialect.in_name_order(self._target.records, "PatFrags")
         for is_result in False, True:
             group = [record for record in records if record.is_a("OutPatFrag") == is_result]
-            for action in self._define, self._prepare:
+            for stage in self._define, self._prepare:
                 for record in group:
-                    if not attempt(record, action):
-                        self._fragment(record).is_faulty = True
-
-    def _fragment(self, record: Record) -> Fragment:
-        fragment = self._target.operator(record)
-        assert isinstance(fragment, Fragment)
-        return fragment
+                    with self._faults.blaming(record):
+                        stage(record)
 
     def _define(self, record: Record) -> None:
-        fragment = self.by_name[record.name] = self._fragment(record)
+        fragment = self._symbols.fragment(record.name)
         reader = self._readers[record.is_a("OutPatFrag")]
         fragment.alternatives = [reader.read(body, None, record.positions[0]) for body in record.items("Fragments")]
         fragment.formals = _formals(record, fragment.alternatives)
@@ -66,19 +58,19 @@ class Fragments:
         transform = record.get("OperandTransform")
         if transform and transform.string("XFormFunction"):
             for body in fragment.alternatives:
-                body.transform = self._target.operator(transform)
+                body.transform = self._symbols.operator(transform)
 
     def _prepare(self, record: Record) -> None:
         """Inline what the fragment uses, and work out its types once. Casts on formals take effect only here."""
-        fragment = self._fragment(record)
-        if fragment.is_faulty:
+        fragment = self._symbols.fragment(record.name)
+        if record in self._faults.culprits:
             return
         try:
             bodies = [it for body in fragment.alternatives for it in self.inline(body.clone())]
         except _Untypable as fault:
             fragment.conflict = fault.message
             return
-        inference = Inference(self._target, bodies)
+        inference = Inference(self._symbols.rules, bodies)
         try:
             inference.settle_source()
         except Contradiction:
@@ -145,7 +137,7 @@ class Fragments:
         return trees
 
     def _expand(self, use: Node, fragment: Fragment, outer: _Arguments | None, depth: int) -> list[Node]:
-        if fragment.is_faulty:
+        if fragment.record in self._faults.culprits:
             raise AlreadyReported
         if fragment.conflict:
             raise _Untypable(fragment.conflict, use, fragment.record)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from isel.compiler.patterns.terms import Pattern, Term, Terms
-from isel.compiler.patterns.typesets import DEFAULT_MODE, TypeUniverse
+from isel.compiler.target.typesets import DEFAULT_MODE, TypeUniverse
 from isel.compiler.versions import Dialect
 
 

@@ -4,47 +4,51 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from isel.compiler.patterns.effects import Effects
-from isel.compiler.patterns.terms import Pattern, Term, Terms
+from isel.compiler.inference.symbols import Complex
+from isel.compiler.patterns.context import Context
+from isel.compiler.patterns.terms import Pattern, Term
 from isel.compiler.target.fields import listed, place_of
-from isel.compiler.target.symbols import Complex
-from isel.compiler.versions import Dialect, numeric_order
+from isel.compiler.versions import numeric_order
 from isel.support.valuetypes import CHAIN, shape
 from isel.table import description as kinds
 from isel.table.description import PatternInfo, Place
 from isel.tablegen.records import Record
 
 
-class Ranking:
-    def __init__(self, terms: Terms, effects: Effects, dialect: Dialect) -> None:
-        self._terms = terms
-        self._effects = effects
-        self._dialect = dialect
-        self._sizes: dict[Term, int] = {}
+def rank(patterns: Iterable[Pattern], context: Context) -> list[tuple[Pattern, PatternInfo]]:
+    """The patterns in the order in which they are tried, each with what the table says about it."""
+    describer = _Describer(context)
+    return sorted([(pattern, describer.describe(pattern)) for pattern in patterns], key=_priority)
+
+
+def _priority(entry: tuple[Pattern, PatternInfo]) -> tuple[int, ...]:
+    """Of two patterns that match a node, the one with the lower key wins."""
+    pattern, info = entry
+    root = shape(info.source.types[0] if info.source.types else CHAIN)
+    return root.is_vector, root.is_float, -info.complexity, info.cost, info.code_size, pattern.number
+
+
+class _Describer:
+    def __init__(self, context: Context) -> None:
+        self._terms = context.terms
+        self._dialect = context.dialect
+        self._complexities: dict[Term, int] = {}
         self._guards: dict[tuple[tuple[Record, ...], str], tuple[tuple[str, ...], str]] = {}
         self._places: dict[Record, tuple[Place, tuple[Place, ...]]] = {}
 
-    def sort(self, patterns: Iterable[Pattern]) -> list[tuple[Pattern, PatternInfo]]:
-        return sorted([(pattern, self._describe(pattern)) for pattern in patterns], key=self._priority)
-
-    def _priority(self, entry: tuple[Pattern, PatternInfo]) -> tuple[int, ...]:
-        pattern, info = entry
-        root = shape(info.source.types[0] if info.source.types else CHAIN)
-        return root.is_vector, root.is_float, -info.complexity, info.cost, info.code_size, pattern.number
-
-    def _describe(self, pattern: Pattern) -> PatternInfo:
+    def describe(self, pattern: Pattern) -> PatternInfo:
         record, describe = pattern.record, self._terms.describe
         if record not in self._places:
             self._places[record] = place_of(record), tuple([Place(*it[:2]) for it in record.instantiations])
         added = record.get("AddedComplexity", 0)
         cost = code_size = 0
-        for instruction in self._effects.instructions_in(pattern.result):
+        for instruction in self._terms.instructions_in(pattern.result):
             cost += instruction.cost
             code_size += instruction.code_size
         return PatternInfo(
             describe(pattern.source),
             describe(pattern.result),
-            self._size(pattern.source) + added,
+            self._complexity(pattern.source) + added,
             added,
             cost,
             code_size,
@@ -65,25 +69,25 @@ class Ranking:
             self._guards[key] = names, " && ".join(filter(None, [*conditions, mode_condition]))
         return self._guards[key]
 
-    def _size(self, term: Term) -> int:
+    def _complexity(self, term: Term) -> int:
         """How much of a DAG the source covers, by LLVM's count."""
-        size = self._sizes.get(term)
-        if size is None:
+        complexity = self._complexities.get(term)
+        if complexity is None:
             symbol = term.symbol
             if isinstance(symbol, Complex):
-                size = 3 + symbol.complexity
+                complexity = 3 + symbol.complexity
             else:
-                size = 5 if symbol.kind == kinds.INTEGER else 3
-                size += bool(term.predicates) + sum(map(self._size_as_operand, term.children))
-            self._sizes[term] = size
-        return size
+                complexity = 5 if symbol.kind == kinds.INTEGER else 3
+                complexity += bool(term.predicates) + sum(map(self._complexity_as_operand, term.children))
+            self._complexities[term] = complexity
+        return complexity
 
-    def _size_as_operand(self, term: Term) -> int:
+    def _complexity_as_operand(self, term: Term) -> int:
         symbol = term.symbol
         if not symbol.is_leaf:
-            return self._size(term) if term.types and term.types[0].simple != CHAIN else 0
+            return self._complexity(term) if term.types and term.types[0].simple != CHAIN else 0
         if symbol.kind == kinds.INTEGER:
             return 5
         if symbol.kind == kinds.COMPLEX:
-            return self._size(term)
+            return self._complexity(term)
         return 4 if symbol.name in ("immAllOnesV", "immAllZerosV") else bool(term.predicates)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from isel.compiler.faults import PatternFault
+from isel.compiler.inference.instructions import InstructionCall, OperandKind
+from isel.compiler.inference.nodes import Node
+from isel.compiler.inference.symbols import Fragment, Leaf
 from isel.compiler.patterns.fragments import Fragments
-from isel.compiler.patterns.nodes import Node, PatternFault
 from isel.compiler.patterns.reader import Reader
-from isel.compiler.target.instructions import InstructionCall, OperandKind
-from isel.compiler.target.symbols import Fragment, Leaf
 from isel.support.diagnostics import did_you_mean
 from isel.table import description as kinds
 from isel.tablegen.records import Record

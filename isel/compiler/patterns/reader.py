@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from isel.compiler.patterns.nodes import Node, PatternFault
-from isel.compiler.target.symbols import IntrinsicCall, Symbol, count
-from isel.compiler.target.target import Target
+from isel.compiler.faults import PatternFault, count
+from isel.compiler.inference.nodes import Node, PatternSymbol
+from isel.compiler.inference.symbol_table import SymbolTable
+from isel.compiler.inference.symbols import IntrinsicCall
 from isel.support.valuetypes import sign_extend
 from isel.table import description as kinds
 from isel.tablegen.records import Record
@@ -44,12 +45,12 @@ def too_big() -> PatternFault:
 class Reader:
     """Reads one side of patterns: sources or results."""
 
-    def __init__(self, target: Target, is_result: bool) -> None:
-        self._target = target
+    def __init__(self, symbols: SymbolTable, is_result: bool) -> None:
+        self._symbols = symbols
         self._is_result = is_result
         self._node_count = 0
-        self._operators: dict[Record, Symbol] = {}
-        self._operands: dict[Record, Symbol] = {}
+        self._operators: dict[Record, PatternSymbol] = {}
+        self._operands: dict[Record, PatternSymbol] = {}
 
     def read(self, value: Value, name: str | None, position: int, depth: int = 0) -> Node:
         try:
@@ -64,26 +65,26 @@ class Reader:
                 fault.position = position
             raise
 
-    def _constant(self, value: Value, name: str | None) -> Symbol:
+    def _constant(self, value: Value, name: str | None) -> PatternSymbol:
         if value is None:
             if not name:
                 raise PatternFault("'?' needs a name in a pattern, as in ?:$x")
-            return self._target.unset
+            return self._symbols.unset
         if isinstance(value, Bits) and not value.unset:
             value = value.value
         if not isinstance(value, int):
             raise PatternFault(f"{brief(value)} cannot be part of a pattern")
         if name:
             raise PatternFault(f"the constant {int(value)} cannot have a name, but is called ${name}")
-        return self._target.literal(sign_extend(value, 64))
+        return self._symbols.literal(sign_extend(value, 64))
 
-    def _operand(self, record: Record) -> Symbol:
+    def _operand(self, record: Record) -> PatternSymbol:
         is_call = record.is_a("SDNode") or record.is_a("PatFrags")  # `imm` is short for `(imm)`
-        symbol = self._operands[record] = self._operator(record) if is_call else self._target.leaf(record)
+        symbol = self._operands[record] = self._operator(record) if is_call else self._symbols.leaf(record)
         return symbol
 
-    def _operator(self, record: Record) -> Symbol:
-        symbol = self._target.operator(record)
+    def _operator(self, record: Record) -> PatternSymbol:
+        symbol = self._symbols.operator(record)
         if self._is_result and symbol.kind == kinds.OPERATOR and symbol.name not in _RESULT_OPERATORS:
             raise PatternFault(f"'{symbol}' is not an instruction, so it cannot be part of a result", related=record)
         if not self._is_result and symbol.kind in (kinds.INSTRUCTION, kinds.TRANSFORM):
@@ -101,7 +102,7 @@ class Reader:
         symbol = self._operators.get(operator) or self._operator(operator)
         children = [self.read(value, label, position, depth + 1) for value, label in zip(dag.args, dag.names)]  # noqa: B905
         if isinstance(symbol, IntrinsicCall):
-            children.insert(0, Node(self._target.literal(symbol.number), (), "", position))
+            children.insert(0, Node(self._symbols.literal(symbol.number), (), "", position))
         elif symbol.kind == kinds.COMPLEX_CALL and not all(child.binding for child in children):
             raise PatternFault(f"every operand of complex pattern '{symbol}' needs a name")
         return Node(symbol, tuple(children), dag.name or name or "", position)
@@ -119,5 +120,5 @@ class Reader:
         if len(value_types) > node.symbol.result_count:
             results = count(node.symbol.result_count, "result")
             raise PatternFault(f"{node.spell()} has {results}, so it cannot be cast to {brief(dag.operator)}")
-        node.given += tuple([(result, self._target.declared(it), it) for result, it in enumerate(value_types)])
+        node.given += tuple([(result, self._symbols.declared(it), it) for result, it in enumerate(value_types)])
         return node

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
-from isel.compiler.patterns.inference import Inference
-from isel.compiler.patterns.nodes import Node
-from isel.compiler.patterns.typesets import TypeSet, TypeUniverse
-from isel.compiler.target.symbols import Symbol
+from isel.compiler.inference.instructions import InstructionCall
+from isel.compiler.inference.nodes import Node, PatternSymbol
+from isel.compiler.inference.solver import Inference
+from isel.compiler.target.typesets import TypeSet, TypeUniverse
 from isel.table.description import PredicateUse, Tree
 from isel.tablegen.records import Record
 
 # What a node carries besides its name: predicates, a transform, and the predicates that it is an operand of.
-Notes = tuple[tuple[PredicateUse, ...], Symbol | None, tuple[tuple[int, str], ...]]
+Notes = tuple[tuple[PredicateUse, ...], PatternSymbol | None, tuple[tuple[int, str], ...]]
 NO_NOTES: Notes = ((), None, ())
 
 
@@ -23,7 +23,7 @@ class Term:
     __slots__ = ("binding", "children", "notes", "properties", "symbol", "types", "varies")
 
     def __init__(
-        self, symbol: Symbol, types: tuple[TypeSet, ...], children: tuple[Term, ...], binding: str, notes: Notes
+        self, symbol: PatternSymbol, types: tuple[TypeSet, ...], children: tuple[Term, ...], binding: str, notes: Notes
     ) -> None:
         self.symbol = symbol
         self.types = types
@@ -74,8 +74,9 @@ class Terms(dict[Hashable, Term]):
     def __init__(self, universe: TypeUniverse) -> None:
         self._universe = universe
         self._trees: dict[Term, Tree] = {}
+        self._instructions: dict[Term, tuple[InstructionCall, ...]] = {}
 
-    def __missing__(self, key: tuple[Symbol, tuple[TypeSet, ...], tuple[Term, ...], str, Notes]) -> Term:
+    def __missing__(self, key: tuple[PatternSymbol, tuple[TypeSet, ...], tuple[Term, ...], str, Notes]) -> Term:
         term = self[key] = Term(*key)
         return term
 
@@ -90,6 +91,15 @@ class Terms(dict[Hashable, Term]):
 
     def with_children(self, term: Term, children: tuple[Term, ...]) -> Term:
         return self[term.symbol, term.types, children, term.binding, term.notes]
+
+    def instructions_in(self, result: Term) -> tuple[InstructionCall, ...]:
+        found = self._instructions.get(result)
+        if found is None:
+            found = (result.symbol,) if isinstance(result.symbol, InstructionCall) else ()
+            for child in result.children:
+                found += self.instructions_in(child)
+            self._instructions[result] = found
+        return found
 
     def describe(self, term: Term) -> Tree:
         tree = self._trees.get(term)

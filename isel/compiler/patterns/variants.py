@@ -10,10 +10,10 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import product
 from math import prod
 
-from isel.compiler.patterns.nodes import PatternFault
+from isel.compiler.faults import PatternFault
 from isel.compiler.patterns.terms import Pattern, Term, Terms
 from isel.compiler.target.fields import listed
-from isel.compiler.target.symbols import ASSOCIATIVE, COMMUTATIVE
+from isel.compiler.target.properties import ASSOCIATIVE, COMMUTATIVE
 from isel.compiler.versions import Dialect
 from isel.table import description as kinds
 

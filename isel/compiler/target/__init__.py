@@ -1,1 +1,1 @@
-"""A target's records as instructions, registers, intrinsics and the other symbols of patterns."""
+"""What a target's records declare, apart from patterns: value types, registers, intrinsics and instructions."""

@@ -10,9 +10,9 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from isel.compiler.patterns.typesets import DEFAULT_MODE, TypeUniverse, members
 from isel.compiler.target.registers import RegisterFile
 from isel.compiler.target.subregisters import subregisters_by_index
+from isel.compiler.target.typesets import DEFAULT_MODE, TypeUniverse, members
 from isel.tablegen.records import Record
 
 MAX_CLASSES = 5_000

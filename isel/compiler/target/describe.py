@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import cache
 
-from isel.compiler.patterns.effects import Effects
-from isel.compiler.target.fields import listed, place_of, property_names, qualified
-from isel.compiler.target.instructions import EFFECT_FIELDS, operand_list
+from isel.compiler.target.fields import listed, operand_list, place_of, property_names, qualified
+from isel.compiler.target.properties import EFFECT_FIELDS, declared_effects
 from isel.compiler.target.target import Target
 from isel.table.description import (
     Description,
@@ -22,7 +22,7 @@ from isel.table.description import (
 from isel.tablegen.records import Record, RecordSet
 
 
-def describe_target(target: Target, effects: Effects) -> Description:
+def describe_target(target: Target, inferred_effects: Mapping[Record, int]) -> Description:
     """All but the patterns, and the code that they use."""
     records, universe = target.records, target.universe
     return Description(
@@ -32,7 +32,7 @@ def describe_target(target: Target, effects: Effects) -> Description:
         ),
         operators=tuple(map(_operator, records.derived("SDNode"))),
         intrinsics=tuple([intrinsic.describe() for intrinsic in target.intrinsics.values()]),
-        instructions=_instructions(target, effects),
+        instructions=_instructions(target, inferred_effects),
         registers=tuple(Register(it.name, it.symbol, it.number, it.assembly) for it in target.registers.registers),
         register_classes=tuple(_register_class(it, target) for it in target.registers.classes),
         features=tuple(map(_feature, records.derived("SubtargetFeature"))),
@@ -83,7 +83,7 @@ def _operand(record: Record, name: str) -> Operand:
     return Operand(name, record.name, register_class, method, tuple((part.name, label) for part, label in parts))
 
 
-def _instructions(target: Target, effects: Effects) -> tuple[Instruction, ...]:
+def _instructions(target: Target, inferred_effects: Mapping[Record, int]) -> tuple[Instruction, ...]:
     operand = cache(_operand)
 
     @cache
@@ -96,9 +96,9 @@ def _instructions(target: Target, effects: Effects) -> tuple[Instruction, ...]:
         outputs = [operand(*entry) for entry in operand_list(record, "OutOperandList")]
         inputs = [operand(*entry) for entry in operand_list(record, "InOperandList")]
         sides = [tuple([it for it in side if it.record != "variable_ops"]) for side in (outputs, inputs)]
-        inferred = effects.of_instruction(record)
+        effects = inferred_effects[record] if record in inferred_effects else declared_effects(record)
         flags = [field for field, value in record.fields() if value is True and field not in EFFECT_FIELDS]
-        flags += [field for field, effect in EFFECT_FIELDS.items() if inferred & effect]
+        flags += [field for field, effect in EFFECT_FIELDS.items() if effects & effect]
         if len(sides[0]) + len(sides[1]) < len(outputs) + len(inputs):
             flags.append("variadic")
         instructions.append(

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from isel.compiler.patterns.typesets import TypeSet, TypeUniverse
-from isel.compiler.target.symbols import MAY_LOAD, MAY_STORE, SIDE_EFFECT
+from isel.compiler.target.properties import MAY_LOAD, MAY_STORE, SIDE_EFFECT
+from isel.compiler.target.typesets import TypeSet, TypeUniverse
 from isel.table.description import Intrinsic
 from isel.tablegen.records import Record, RecordSet
 

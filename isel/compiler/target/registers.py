@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, zip_longest
 
-from isel.compiler.patterns.typesets import TypeSet, TypeUniverse
 from isel.compiler.target.fields import listed, qualified
+from isel.compiler.target.typesets import TypeSet, TypeUniverse
 from isel.compiler.versions import Dialect
 from isel.support.diagnostics import IselError
 from isel.tablegen.records import Record, RecordSet

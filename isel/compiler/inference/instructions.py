@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
-from isel.compiler.patterns.nodes import Constraints, Node, PatternFault
-from isel.compiler.patterns.rules import Rule
+from isel.compiler.faults import PatternFault, count
+from isel.compiler.inference.nodes import Constraints, Node, PatternSymbol
+from isel.compiler.inference.rules import TypeRule
+from isel.compiler.inference.symbols import value_of
 from isel.compiler.target.fields import qualified
-from isel.compiler.target.symbols import MAY_LOAD, MAY_STORE, SIDE_EFFECT, Symbol, count, value_of
+from isel.compiler.target.properties import EFFECT_FIELDS
 from isel.table import description as kinds
 from isel.tablegen.records import Record
-from isel.tablegen.spelling import brief
-from isel.tablegen.values import Dag
-
-EFFECT_FIELDS = {"mayLoad": MAY_LOAD, "mayStore": MAY_STORE, "hasSideEffects": SIDE_EFFECT}
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,21 +19,12 @@ class OperandKind:
     """What an entry of `outs` or `ins` refers to: a register class, an Operand and so on."""
 
     record: Record
-    rule: Rule | None
+    rule: TypeRule | None
     parts: tuple[OperandKind, ...]
     has_default: bool
 
 
-def operand_list(instruction: Record, field: str) -> Iterator[tuple[Record, str]]:
-    operands = instruction.dag(field)
-    for value, name in zip(operands.args, operands.names, strict=True):
-        record = value.operator if isinstance(value, Dag) else value  # a dag also names the operand's parts
-        if not isinstance(record, Record):
-            raise instruction.error(f"{brief(value)} in the {field} of '{instruction.name}' is not an operand")
-        yield record, name or ""
-
-
-class InstructionCall(Symbol):
+class InstructionCall(PatternSymbol):
     record: Record
 
     def __init__(
@@ -45,8 +33,8 @@ class InstructionCall(Symbol):
         outputs: list[tuple[OperandKind, str]],
         inputs: list[tuple[OperandKind, str]],
         is_variadic: bool,
-        implicit_result: Rule | None,
-        same: Rule,
+        implicit_result: TypeRule | None,
+        same: TypeRule,
     ) -> None:
         super().__init__(kinds.INSTRUCTION, record.name, record)
         self.opcode = qualified(record, record.name)

@@ -2,51 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
-
-from isel.compiler.patterns.nodes import Constraints, Node, PatternFault
-from isel.compiler.patterns.rules import Rule, Rules
+from isel.compiler.faults import PatternFault, count
+from isel.compiler.inference.nodes import Constraints, Node, PatternSymbol
+from isel.compiler.inference.rules import TypeRule, TypeRules
 from isel.compiler.target.fields import place_of, property_names
+from isel.compiler.target.intrinsics import IntrinsicInfo
+from isel.compiler.target.properties import COMMUTATIVE, HAS_CHAIN, properties_of
 from isel.support.valuetypes import POINTER
 from isel.table import description as kinds
 from isel.table.description import ComplexPattern, NodePredicate, Transform
 from isel.tablegen.records import Record
-
-if TYPE_CHECKING:
-    from isel.compiler.target.intrinsics import IntrinsicInfo
-
-COMMUTATIVE: Final = 1 << 0
-ASSOCIATIVE: Final = 1 << 1
-HAS_CHAIN: Final = 1 << 2
-GLUE_OUT: Final = 1 << 3
-GLUE_IN: Final = 1 << 4
-MAY_STORE: Final = 1 << 5
-MAY_LOAD: Final = 1 << 6
-SIDE_EFFECT: Final = 1 << 7
-MEMORY_OPERAND: Final = 1 << 8
-VARIADIC: Final = 1 << 9
-
-_PROPERTIES = {
-    "SDNPCommutative": COMMUTATIVE,
-    "SDNPAssociative": ASSOCIATIVE,
-    "SDNPHasChain": HAS_CHAIN,
-    "SDNPOutGlue": GLUE_OUT,
-    "SDNPInGlue": GLUE_IN,
-    "SDNPOptInGlue": GLUE_IN,
-    "SDNPMayStore": MAY_STORE,
-    "SDNPMayLoad": MAY_LOAD,
-    "SDNPSideEffect": SIDE_EFFECT,
-    "SDNPMemOperand": MEMORY_OPERAND,
-    "SDNPVariadic": VARIADIC,
-}
-
-
-def properties_of(record: Record) -> int:
-    return sum({_PROPERTIES.get(name, 0) for name in property_names(record)})
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def _small_count(record: Record, field: str) -> int:
@@ -63,28 +28,7 @@ def value_of(node: Node, user: Node) -> int:
     return node.variable
 
 
-class Symbol:
-    is_leaf = False
-    result_count = 1
-    machine_operands = 1  # how many operands of an instruction a value of this symbol fills
-    hidden_operands = 0  # leading children that nobody writes
-    properties = 0
-
-    def __init__(self, kind: str, name: str, record: Record | None) -> None:
-        self.kind = kind
-        self.name = self.written_name = name
-        self.record = record
-
-    def __str__(self) -> str:
-        return self.written_name
-
-    def constrain(self, node: Node, constraints: Constraints) -> None:
-        constraints.declare(node.children)
-        for child in node.children:
-            child.symbol.constrain(child, constraints)
-
-
-class Leaf(Symbol):
+class Leaf(PatternSymbol):
     """A register class and a value type mean one thing with a name (`GPR:$a`), and another without."""
 
     is_leaf = True
@@ -94,8 +38,8 @@ class Leaf(Symbol):
         kind: str,
         name: str,
         record: Record | None,
-        named: Rule | None = None,
-        unnamed: Rule | None = None,
+        named: TypeRule | None = None,
+        unnamed: TypeRule | None = None,
         declared: bool = False,
     ) -> None:
         """A `declared` type is a wish of the pattern, which the matcher has to check."""
@@ -115,7 +59,7 @@ class Leaf(Symbol):
 
 
 class Literal(Leaf):
-    def __init__(self, value: int, rules: Rules) -> None:
+    def __init__(self, value: int, rules: TypeRules) -> None:
         super().__init__(kinds.INTEGER, str(value), None, rules.holds(value))
         self.value = value
 
@@ -123,7 +67,7 @@ class Literal(Leaf):
 class Complex(Leaf):
     """A complex pattern, as a leaf or as an operator whose children name its results."""
 
-    def __init__(self, record: Record, rule: Rule | None, is_leaf: bool) -> None:
+    def __init__(self, record: Record, rule: TypeRule | None, is_leaf: bool) -> None:
         super().__init__(kinds.COMPLEX if is_leaf else kinds.COMPLEX_CALL, record.name, record, rule, declared=True)
         self.is_leaf = is_leaf
         names = property_names(record)
@@ -144,10 +88,10 @@ class Complex(Leaf):
 
     def constrain(self, node: Node, constraints: Constraints) -> None:
         super().constrain(node, constraints)
-        Symbol.constrain(self, node, constraints)
+        PatternSymbol.constrain(self, node, constraints)
 
 
-class TransformCall(Symbol):
+class TransformCall(PatternSymbol):
     def __init__(self, record: Record) -> None:
         super().__init__(kinds.TRANSFORM, record.name, record)
         node_class = record.record("Opcode").string("SDClass")
@@ -159,7 +103,7 @@ class TransformCall(Symbol):
         super().constrain(node, constraints)
 
 
-class Fragment(Symbol):
+class Fragment(PatternSymbol):
     record: Record
     result_count = 255  # a cast on a use applies to as many results as each alternative has
 
@@ -168,16 +112,15 @@ class Fragment(Symbol):
         self.formals: tuple[str, ...] = ()
         self.alternatives: list[Node] = []
         self.predicate: NodePredicate | None = None
-        self.is_faulty = False
         self.conflict = ""  # between its types, when inlining would hide that from its users
 
 
-class Operator(Symbol):
+class Operator(PatternSymbol):
     """An SDNode. Its constraints number the results first and the operands after them."""
 
     record: Record
 
-    def __init__(self, record: Record, rules: Rules) -> None:
+    def __init__(self, record: Record, rules: TypeRules) -> None:
         super().__init__(kinds.OPERATOR, record.name, record)
         profile = record.record("TypeProfile")
         self.opcode = record.string("Opcode")
@@ -190,7 +133,7 @@ class Operator(Symbol):
         self._constraints = [self._read(constraint) for constraint in profile.records("Constraints")]
         self._highest = max((max(first, second) for _, first, second in self._constraints), default=-1)
 
-    def _read(self, constraint: Record) -> tuple[Rule | None, int, int]:
+    def _read(self, constraint: Record) -> tuple[TypeRule | None, int, int]:
         rules, universe = self._rules, self._rules.universe
         this = constraint.integer("OperandNum")
         if this < 0:
@@ -243,7 +186,7 @@ class Operator(Symbol):
             else:
                 steps.append((rule, variables[first], variables[second], node, record))
 
-    def _larger_than_operand(self, node: Node, number: int) -> Rule:
+    def _larger_than_operand(self, node: Node, number: int) -> TypeRule:
         operand = node.children[number - self.result_count].symbol if number >= self.result_count else self
         if operand.kind != kinds.VALUE_TYPE or operand.record is None:
             place = number - self.result_count + 1
@@ -256,7 +199,7 @@ class IntrinsicCall(Operator):
 
     hidden_operands = 1
 
-    def __init__(self, carrier: Record, intrinsic: IntrinsicInfo, rules: Rules) -> None:
+    def __init__(self, carrier: Record, intrinsic: IntrinsicInfo, rules: TypeRules) -> None:
         super().__init__(carrier, rules)
         self.carrier = carrier
         self.record = intrinsic.record

@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, TypeAlias
 
-from isel.compiler.patterns.typesets import DEFAULT_MODE, TypeSet, TypeUniverse, members
+from isel.compiler.target.typesets import DEFAULT_MODE, TypeSet, TypeUniverse, members
 from isel.compiler.versions import Dialect
 
 Pair: TypeAlias = tuple[TypeSet, TypeSet]
@@ -20,7 +20,7 @@ class Contradiction(Exception):
     """No type is left in any mode."""
 
 
-class Rule(dict[Any, Any]):
+class TypeRule(dict[Any, Any]):
     """`rule[types]`, or `rule[first, second]` for a relation, is what remains of them.
 
     `demand` completes "it must be ...", and for a relation `converse` says the same of the second value.
@@ -38,42 +38,44 @@ class Rule(dict[Any, Any]):
         return narrowed
 
 
-class Rules:
+class TypeRules:
     def __init__(self, universe: TypeUniverse, dialect: Dialect) -> None:
         self.universe = universe
         self._dialect = dialect
-        self._made: dict[Hashable, Rule] = {}
+        self._made: dict[Hashable, TypeRule] = {}
         vectors = universe.vectors
         self._integers = universe.integers | universe.pointer
         pointees = universe.integers & ~vectors if dialect.pointer_is_integer_only else -1
         self._wildcards = (universe.pointer, pointees), (universe.mask("cPTR"), universe.capabilities)
-        self.integer = Rule(partial(self._restrict, self._integers), "an integer")
-        self.floating = Rule(partial(self._restrict, universe.floats), "a floating-point type")
-        self.vector = Rule(partial(self._restrict, vectors), "a vector")
-        self.same = Rule(self._same, "of the same type as")
-        self.follows = Rule(lambda pair: (self._merge(*pair), pair[1]), "of the same type as")
+        self.integer = TypeRule(partial(self._restrict, self._integers), "an integer")
+        self.floating = TypeRule(partial(self._restrict, universe.floats), "a floating-point type")
+        self.vector = TypeRule(partial(self._restrict, vectors), "a vector")
+        self.same = TypeRule(self._same, "of the same type as")
+        self.follows = TypeRule(lambda pair: (self._merge(*pair), pair[1]), "of the same type as")
         self.smaller = self._relation(self._smaller, -1, -1, "smaller than", "larger than")
         self.has_element = self._relation(self._has_element, vectors, ~vectors, "a vector of", "the element type of")
         self.has_subvector = self._relation(self._has_subvector, vectors, vectors, "longer than", "a subvector of")
         self.same_length = self._relation(partial(self._agree, self._length), -1, -1, "of as many elements as")
         self.same_size = self._relation(partial(self._agree, self._size), -1, -1, "of the same size as")
 
-    def within(self, types: TypeSet) -> Rule:
+    def within(self, types: TypeSet) -> TypeRule:
         if types not in self._made:
             expanded = self.universe.expand(types)
             demand = self.universe.spell(expanded if expanded.is_possible else types)
-            self._made[types] = Rule(lambda current: self._merge(current, expanded), demand)
+            self._made[types] = TypeRule(lambda current: self._merge(current, expanded), demand)
         return self._made[types]
 
-    def vector_of(self, element: TypeSet) -> Rule:
+    def vector_of(self, element: TypeSet) -> TypeRule:
         demand = f"a vector of {self.universe.spell(element)}"
-        return self._made.setdefault(("element", element), Rule(lambda it: self.has_element[it, element][0], demand))
+        return self._made.setdefault(
+            ("element", element), TypeRule(lambda it: self.has_element[it, element][0], demand)
+        )
 
-    def larger_than(self, small: TypeSet) -> Rule:
+    def larger_than(self, small: TypeSet) -> TypeRule:
         demand = f"larger than {self.universe.spell(small)}"
-        return self._made.setdefault(("larger", small), Rule(lambda it: self.smaller[small, it][1], demand))
+        return self._made.setdefault(("larger", small), TypeRule(lambda it: self.smaller[small, it][1], demand))
 
-    def holds(self, value: int) -> Rule:
+    def holds(self, value: int) -> TypeRule:
         """For a literal: an integer type, and once that is known, one that is wide enough, signed or not."""
         bits = (~value).bit_length() + 1 if value < 0 else value.bit_length()
 
@@ -85,7 +87,7 @@ class Rules:
                     raise Contradiction
             return types
 
-        return self._made.setdefault(bits, Rule(narrow, "an integer" + f" of {bits} bits or more" * (bits > 1)))
+        return self._made.setdefault(bits, TypeRule(narrow, "an integer" + f" of {bits} bits or more" * (bits > 1)))
 
     def _possible(self, masks: dict[int, int]) -> TypeSet:
         if not any(masks.values()):
@@ -117,7 +119,7 @@ class Rules:
         first = self._merge(*pair)
         return first, self._merge(pair[1], first)
 
-    def _relation(self, relate: _MaskRelation, first_start: int, second_start: int, *demands: str) -> Rule:
+    def _relation(self, relate: _MaskRelation, first_start: int, second_start: int, *demands: str) -> TypeRule:
         """Apply `relate` in each mode. A side that is still unknown starts as the legal types in its start mask."""
 
         def narrow(pair: Pair) -> Pair:
@@ -128,7 +130,7 @@ class Rules:
                 firsts[mode], seconds[mode] = relate(first.of_mode(mode), second.of_mode(mode))
             return self._possible(firsts), self._possible(seconds)
 
-        return Rule(narrow, *demands)
+        return TypeRule(narrow, *demands)
 
     def _smaller(self, small: int, big: int) -> tuple[int, int]:
         universe = self.universe

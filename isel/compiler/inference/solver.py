@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from isel.compiler.patterns.nodes import Constraint, Constraints, Node, PatternFault
-from isel.compiler.patterns.typesets import TypeSet
-from isel.compiler.target.target import Target
+from isel.compiler.faults import PatternFault
+from isel.compiler.inference.nodes import Constraint, Constraints, Node
+from isel.compiler.inference.rules import TypeRules
+from isel.compiler.target.typesets import TypeSet
 from isel.support.diagnostics import did_you_mean
 from isel.table import description as kinds
 from isel.tablegen.records import Record
@@ -27,8 +28,9 @@ def apply_once(steps: list[Constraint], types: list[TypeSet]) -> None:
 class Inference:
     """The alternatives of a source, and their one result, are typed together. A conflict raises Contradiction."""
 
-    def __init__(self, target: Target, sources: list[Node], result: Node | None = None) -> None:
-        self.target = target
+    def __init__(self, rules: TypeRules, sources: list[Node], result: Node | None = None) -> None:
+        self.rules = rules
+        self.universe = rules.universe
         self.sources = sources
         self.result = result
         self.types: list[TypeSet] = []
@@ -38,14 +40,14 @@ class Inference:
         self._tie_names(self.result_side, self.source_side)
 
     def _collect(self, roots: list[Node]) -> Constraints:
-        constraints = Constraints(self.types, self.target.universe.unknown)
+        constraints = Constraints(self.types, self.universe.unknown)
         for root in roots:
             constraints.add_tree(root)
         return constraints
 
     def _tie_names(self, side: Constraints, source: Constraints | None) -> None:
         """Nodes of one name have one type. It flows from the source to the result, and never back."""
-        rules = self.target.rules
+        rules = self.rules
         for name, nodes in side.named.items():
             if source is not None:
                 if name not in source.named:
@@ -79,7 +81,7 @@ class Inference:
         self._settle(self.source_side.steps)
 
     def settle(self) -> None:
-        result, same = self.result, self.target.rules.same
+        result, same = self.result, self.rules.same
         assert result is not None
         roots: list[Constraint] = [
             (same, source.variable + number, result.variable + number, result, None)
@@ -107,7 +109,7 @@ class Inference:
                 types = self.types[variable]
                 if not types.is_concrete:
                     lowest = {mode: mask & -mask for mode, mask in types.masks.items()}
-                    self.types[variable] = self.target.universe.intern(lowest)
+                    self.types[variable] = self.universe.intern(lowest)
                     return True
         return False
 
@@ -119,7 +121,7 @@ class Inference:
 
     def untyped(self, root: Node) -> Node | None:
         """A node of the tree that no constraint has touched."""
-        unknown = self.target.universe.unknown
+        unknown = self.universe.unknown
         if unknown not in self.types:
             return None
         return next((node for node in root.walk() if unknown in self.types_of(node)), None)
@@ -139,7 +141,7 @@ class Inference:
 
     def keep_as_given(self, origin: Record) -> list[Node]:
         """The sources, each node starting from the types that it has now."""
-        within = self.target.rules.within
+        within = self.rules.within
         sources = [self.simplify(source) for source in self.sources]
         for node in self.source_side.nodes:
             node.children = tuple(map(self.simplify, node.children))

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from isel.compiler.patterns.inference import Inference, apply_once
-from isel.compiler.patterns.nodes import Constraint, Node
-from isel.compiler.patterns.rules import Contradiction
+from isel.compiler.faults import pattern_error
+from isel.compiler.inference.nodes import Constraint, Node
+from isel.compiler.inference.rules import Contradiction
+from isel.compiler.inference.solver import Inference, apply_once
 from isel.support.diagnostics import IselError, Note
 from isel.support.valuetypes import shape
 from isel.table import description as kinds
@@ -16,30 +17,6 @@ from isel.tablegen.records import Record
 
 _MAX_LINKS = 4  # of a chain of reasons
 _MAX_UNDECIDED = 4
-
-
-def pattern_error(record: Record, message: str, position: int = -1, notes: Iterable[Note] = ()) -> IselError:
-    """At the faulty parenthesis, unless that is in a class in another file: then at the def, with a note."""
-    where, more = record.location, list(notes)
-    if position >= 0:
-        exact = record.locate(position)
-        if exact.file == where.file:
-            if exact.line != where.line and not record.anonymous:
-                more.append(Note(f"'{record.name}' is defined here", where))
-            elif exact.line < where.line:
-                more.append(Note("the pattern is defined here", where))
-            where = exact
-        else:
-            more.append(Note("that part of the pattern is written here", exact))
-    more += [Note("instantiated here", place) for place in record.instantiations]
-    return IselError(f"in {_title(record)}: {message}", where, more)
-
-
-def _title(record: Record) -> str:
-    if record.is_a("Instruction"):
-        return f"the pattern of '{record.name}'"
-    noun = "fragment" if record.is_a("PatFrags") else "pattern" if record.is_a("Pattern") else "the default of"
-    return "a pattern" if record.anonymous and noun == "pattern" else f"{noun} '{record.name}'"
 
 
 class _Reason(NamedTuple):
@@ -56,7 +33,7 @@ class _Replay(Inference):
 
     def __init__(self, failed: Inference) -> None:
         failed.forget()
-        super().__init__(failed.target, failed.sources, failed.result)
+        super().__init__(failed.rules, failed.sources, failed.result)
         self.changes: list[tuple[int, Constraint]] = []
         self.owners = {
             node.variable + result: node
@@ -76,7 +53,7 @@ class _Replay(Inference):
             ]
 
     def is_tie(self, step: Constraint) -> bool:
-        return step[0] is self.target.rules.same or step[0] is self.target.rules.follows
+        return step[0] is self.rules.same or step[0] is self.rules.follows
 
     def reason(self, variable: int, before: int | None = None) -> _Reason:
         ties: list[Constraint] = []
@@ -102,7 +79,7 @@ class _Replay(Inference):
         return f"result {variable - node.variable + 1} of {text}" if node.symbol.result_count > 1 else text
 
     def spell(self, variable: int) -> str:
-        return self.target.universe.spell(self.types[variable])
+        return self.universe.spell(self.types[variable])
 
     def notes(self, reason: _Reason) -> Iterator[Note]:
         """A type that was derived from another value's is followed back to where that one came from."""
@@ -180,7 +157,7 @@ def _explain_tie(replay: _Replay, step: Constraint) -> tuple[str, list[Note]]:
     wish = (
         replay.spell(expected) if name == other else f"of the same type as {other}, which is {replay.spell(expected)}"
     )
-    subject = expected if step[0] is replay.target.rules.follows else found
+    subject = expected if step[0] is replay.rules.follows else found
     notes += _conversion(replay, subject, replay.types[found].simple, replay.types[expected].simple)
     return f"{name} is {replay.spell(found)}, but must be {wish}", notes
 
@@ -206,7 +183,7 @@ def _conversion(replay: _Replay, variable: int, has: str, wanted: str) -> Iterat
 
 def explain_undecided(record: Record, inference: Inference) -> IselError:
     """Names the innermost open values: deciding those tends to decide the rest."""
-    universe = inference.target.universe
+    universe = inference.universe
     open_nodes = inference.undecided(inference.source_side) or inference.undecided(inference.result_side)
     is_open = set(open_nodes)
     innermost = [node for node in open_nodes if is_open.isdisjoint(node.children)]

@@ -3,30 +3,40 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
-from isel.compiler.patterns.rules import Rule
-from isel.compiler.patterns.typesets import TypeSet
+from isel.compiler.inference.rules import TypeRule
+from isel.compiler.target.typesets import TypeSet
 from isel.table.description import PredicateUse
 from isel.tablegen.records import Record
 
-if TYPE_CHECKING:
-    from isel.compiler.target.symbols import Symbol
-
 # A type that a node has from the start: (result, its constraint, the cast's type or whatever else gave it).
-Given: TypeAlias = tuple[int, Rule, Record]
+Given: TypeAlias = tuple[int, TypeRule, Record]
 # (rule, variable, second variable or -1, the node whose operator asks for it, the record that declares it)
-Constraint: TypeAlias = "tuple[Rule, int, int, Node, Record | None]"
+Constraint: TypeAlias = "tuple[TypeRule, int, int, Node, Record | None]"
 
 
-class PatternFault(Exception):
-    """A pattern that makes no sense, before the error has the pattern's name and place."""
+class PatternSymbol:
+    """What the operator or the leaf of a node stands for: `add`, `GPR`, `5`, an instruction, a fragment."""
 
-    def __init__(self, message: str, node: Node | None = None, related: Record | None = None) -> None:
-        super().__init__(message)
-        self.message = message
-        self.position = node.position if node else -1
-        self.related = related
+    is_leaf = False
+    result_count = 1
+    machine_operands = 1  # how many operands of an instruction a value of this symbol fills
+    hidden_operands = 0  # leading children that nobody writes
+    properties = 0
+
+    def __init__(self, kind: str, name: str, record: Record | None) -> None:
+        self.kind = kind
+        self.name = self.written_name = name
+        self.record = record
+
+    def __str__(self) -> str:
+        return self.written_name
+
+    def constrain(self, node: Node, constraints: Constraints) -> None:
+        constraints.declare(node.children)
+        for child in node.children:
+            child.symbol.constrain(child, constraints)
 
 
 class Node:
@@ -34,7 +44,7 @@ class Node:
 
     __slots__ = ("binding", "children", "given", "marks", "position", "predicates", "symbol", "transform", "variable")
 
-    def __init__(self, symbol: Symbol, children: tuple[Node, ...], binding: str, position: int) -> None:
+    def __init__(self, symbol: PatternSymbol, children: tuple[Node, ...], binding: str, position: int) -> None:
         self.symbol = symbol
         self.children = children
         self.binding = binding
@@ -42,7 +52,7 @@ class Node:
         self.given: tuple[Given, ...] = ()
         self.predicates: tuple[PredicateUse, ...] = ()
         self.marks: tuple[tuple[int, str], ...] = ()  # Tree.predicate_operands
-        self.transform: Symbol | None = None
+        self.transform: PatternSymbol | None = None
         self.variable = -1  # that of the first result; the others follow it
 
     def with_children(self, children: tuple[Node, ...], position: int) -> Node:

@@ -1,0 +1,1 @@
+"""Type inference: the constraints that each name puts on a pattern's nodes, and their solution."""
