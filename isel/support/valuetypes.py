@@ -19,7 +19,7 @@ _TO_DUMP = {name: printed for printed, name in _FROM_DUMP.items()}
 _SHAPE = re.compile(r"(?:(nx)?v(\d{1,9}))?((i|f|bf|ppcf)(\d{1,9}))")
 
 
-class Shape(NamedTuple):
+class TypeShape(NamedTuple):
     """What a type's name says. A type that is neither integer nor float has no bits."""
 
     element: str
@@ -39,12 +39,12 @@ class Shape(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def shape(name: str) -> Shape:
+def shape(name: str) -> TypeShape:
     found = _SHAPE.fullmatch(name)
     if not found:
-        return Shape(name)
+        return TypeShape(name)
     scalable, lanes, element, family, bits = found.groups()
-    return Shape(element, int(bits), family == "i", family != "i", int(lanes or 0), bool(scalable))
+    return TypeShape(element, int(bits), family == "i", family != "i", int(lanes or 0), bool(scalable))
 
 
 def from_dump(printed: str) -> str:

@@ -202,9 +202,7 @@ class Description(NamedTuple):
     patterns: tuple[PatternInfo, ...] = ()  # in priority order; finishing items hold an index into this
     dropped: tuple[DroppedPattern, ...] = ()
     pattern_predicates: tuple[PatternPredicate, ...] = ()
-    node_predicates: tuple[NodePredicate, ...] = ()  # those that patterns use, as are the next two
-    complex_patterns: tuple[ComplexPattern, ...] = ()
-    transforms: tuple[Transform, ...] = ()
+    node_predicates: tuple[NodePredicate, ...] = ()  # those that patterns use
     operators: tuple[Operator, ...] = ()
     intrinsics: tuple[Intrinsic, ...] = ()  # by number; all that are declared, for every target
     instructions: tuple[Instruction, ...] = ()

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 
 from isel.compiler.versions import Dialect
-from isel.support.valuetypes import CHAIN, GLUE, POINTER, Shape, shape
+from isel.support.valuetypes import CHAIN, GLUE, POINTER, TypeShape, shape
 from isel.tablegen.records import Record, RecordSet
 
 DEFAULT_MODE = 0
@@ -80,7 +80,7 @@ class TypeUniverse:
         self.numbers.append(record.get("Value", len(self.names)))
         self.sizes.append(shape(name).bits or record.get("Size", 0))
 
-    def where(self, test: Callable[[Shape], bool]) -> int:
+    def where(self, test: Callable[[TypeShape], bool]) -> int:
         return sum(1 << index for index, it in enumerate(self.shapes) if test(it))
 
     def mask(self, name: str) -> int:

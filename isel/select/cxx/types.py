@@ -5,7 +5,7 @@ from __future__ import annotations
 from isel.cxx.modelled import Modelled, instance, spelled
 from isel.cxx.numbers import APInt, width
 from isel.cxx.values import CxxValue, Int, Symbol, Unknown, UnknownError, uint64, unsigned
-from isel.support.valuetypes import Shape, shape
+from isel.support.valuetypes import TypeShape, shape
 
 
 class ValueType(Modelled):
@@ -17,7 +17,7 @@ class ValueType(Modelled):
         self.name = name
 
     @property
-    def shape(self) -> Shape:
+    def shape(self) -> TypeShape:
         found = shape(self.name)
         if not found.bits:
             raise UnknownError(f"the C++ asks about the size or kind of the type {self.name}")
