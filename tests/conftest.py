@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -75,6 +76,16 @@ def oracle():
         return folder
 
     return find
+
+
+@pytest.fixture(scope="session")
+def library():
+    """The LLVM library of the `llvm` extra."""
+    from isel.llvm.binary.library import llvmlite_library
+
+    if not (find_spec("llvmlite") and find_spec("lief")):
+        _unavailable("needs the llvm extra")
+    return llvmlite_library()
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,72 @@
+"""Where a library keeps each array. Finding that takes seconds, so it is cached."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from hashlib import sha256
+from mmap import mmap
+from typing import NamedTuple
+
+from isel.llvm.binary.arrays import Arrays, NotUnderstood
+from isel.support.diagnostics import IselError
+from isel.support.source import cache_directory, write_atomically
+
+_FORMAT = 1
+_VERSION = rb"LLVM(?: version )?(\d\d\.\d+\.\d+\w*)(?: \(([0-9a-f]{8}))?"
+_ONLY_WITH_ASSERTIONS = b"ISEL: Starting pattern match"
+
+
+class Index(NamedTuple):
+    version: str  # "22.1.0", or "24.0.0git (b010a18d)"
+    has_assertions: bool
+    spans: Mapping[str, tuple[int, int]]  # as in `Arrays`
+    pointers: Mapping[int, int]
+
+
+def identity(path: str) -> str:
+    """Changes when the file does. Hashing its content would take as long as indexing it."""
+    status = os.stat(path)
+    return ascii((os.path.realpath(path), status.st_size, status.st_mtime_ns))
+
+
+def cache_file(path: str, what: str) -> str:
+    """Where to keep something that was learned about the library at `path`."""
+    folder = sha256(identity(path).encode()).hexdigest()[:24]
+    return os.path.join(cache_directory(), "libraries", folder, f"{what}.{_FORMAT}.json")
+
+
+def remember(file: str, content: object) -> None:
+    """Trouble with the cache only makes the next run slower."""
+    with suppress(OSError, IselError):
+        os.makedirs(os.path.dirname(file), mode=0o700, exist_ok=True)
+        write_atomically(file, json.dumps(content))
+
+
+def index_of(path: str, data: mmap) -> Index:
+    file = cache_file(path, "index")
+    with suppress(OSError, ValueError, TypeError), open(file, "rb") as cached:
+        version, has_assertions, spans, pointers = json.load(cached)
+        return Index(version, has_assertions, {name: (start, size) for name, start, size in spans}, dict(pointers))
+    index = Index(_version(data), data.find(_ONLY_WITH_ASSERTIONS) >= 0, *_find_arrays(path))
+    spans = [(name, *span) for name, span in index.spans.items()]
+    remember(file, [index.version, index.has_assertions, spans, list(index.pointers.items())])
+    return index
+
+
+def _version(data: mmap) -> str:
+    found = max(re.finditer(_VERSION, data), key=lambda found: len(found[0]), default=None)
+    if found is None:
+        raise NotUnderstood("it names no LLVM version")
+    return found[1].decode() + (f" ({found[2].decode()})" if found[2] else "")
+
+
+def _find_arrays(path: str) -> Arrays:
+    try:
+        from isel.llvm.binary.symbols import arrays_by_symbol
+    except ModuleNotFoundError:
+        raise NotUnderstood("that needs the package lief, which the `llvm` extra brings") from None
+    return arrays_by_symbol(path)
