@@ -10,13 +10,27 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from isel.api import Config, Result, explain, load_table, save_table, select_instructions, trace
+    from isel.api.public import (
+        DEFAULT,
+        Config,
+        Result,
+        coverage,
+        diff,
+        explain,
+        lint,
+        load_table,
+        save_table,
+        select_instructions,
+        show,
+        trace,
+    )
     from isel.select.hooks import Hooks, Refused, Undecided, Unsupported
     from isel.support.diagnostics import IselError
     from isel.table.model import Table
 
 __version__ = "0.1.0"
 __all__ = [
+    "DEFAULT",
     "Config",
     "Hooks",
     "IselError",
@@ -25,10 +39,14 @@ __all__ = [
     "Table",
     "Undecided",
     "Unsupported",
+    "coverage",
+    "diff",
     "explain",
+    "lint",
     "load_table",
     "save_table",
     "select_instructions",
+    "show",
     "trace",
 ]
 
@@ -46,4 +64,4 @@ if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'isel' has no attribute '{name}'")
-        return getattr(import_module(f"isel.{_HOMES.get(name, 'api')}"), name)
+        return getattr(import_module(f"isel.{_HOMES.get(name, 'api.public')}"), name)

@@ -3,20 +3,14 @@
 from __future__ import annotations
 
 import argparse
-import json
-from collections.abc import Iterable
 from contextlib import suppress
 
-from isel.cli import options
-from isel.cli.failures import report_selection, report_stops
+from isel.api.coverage import coverage
+from isel.cli import options, report
 from isel.render.progress import Progress
-from isel.session.session import Request, Session, open_input
-from isel.support.diagnostics import IselError, Reporter
+from isel.session.input import open_input
+from isel.support.diagnostics import IselError
 from isel.support.source import write_atomically
-from isel.table.pattern_text import describe
-from isel.tools.coverage.count import Coverage
-from isel.tools.witness.search import Witnesses
-from isel.tools.witness.trials import Witness
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -42,55 +36,17 @@ def run(arguments: argparse.Namespace) -> int:
     options.check_output(arguments.lcov, *arguments.inputs, arguments.table, arguments.ir)
     if arguments.lcov == "-" and (arguments.json or arguments.witness):
         raise IselError("--lcov - takes standard output, so it does not go with --json or --witness")
-    reporter = options.make_reporter()
-    request = options.request_from(arguments, reporter)._replace(keep_going=True)
-    coverage, has_failed = _measure(arguments.inputs, request, reporter)
+    observer = report.make_observer()
+    request = options.request_from(arguments, observer)
+    with report.showing(Progress("selecting inputs"), observer):
+        found = coverage(map(open_input, arguments.inputs), request, observer, arguments.witness)
     if arguments.lcov:
-        write_atomically(arguments.lcov, coverage.lcov())
-    witnesses: Iterable[tuple[int, Witness | None]] = ()
-    if arguments.witness:
-        witnesses = coverage.witnesses(Witnesses(coverage.table, request.settings._replace(ir=None), request.hooks))
+        write_atomically(arguments.lcov, found.counts.lcov())
     if arguments.json:
-        print(json.dumps(_as_json(coverage, dict(witnesses)), indent=1))
+        report.print_json(found.document())
     elif arguments.lcov != "-":
         from isel.render.coverage import print_coverage
 
-        print_coverage(coverage, witnesses)
-    total = coverage.total
-    return int(has_failed or 100 * total.covered < arguments.fail_under * total.patterns)
-
-
-def _measure(paths: list[str], request: Request, reporter: Reporter) -> tuple[Coverage, bool]:
-    coverage, has_failed = None, False
-    with Progress("selecting inputs") as progress:
-        for done, path in enumerate(paths):
-            session = Session(open_input(path), request, reporter)
-            request = request._replace(table=session.table)  # the first input chooses for all
-            coverage = coverage or Coverage(session.table)
-            selector, failures = session.selector(), 0
-            for dag in session.dags:
-                progress.update(done, len(paths))
-                selection = selector.select(dag, coverage)
-                report_selection(session, selection)
-                failures += len(selection.failures)
-            has_failed |= report_stops(session, failures > 0) or failures > 0
-    assert coverage is not None
-    return coverage, has_failed
-
-
-def _as_json(coverage: Coverage, witnesses: dict[int, Witness | None]) -> dict[str, object]:
-    def entry(pattern: int) -> dict[str, object]:
-        fields = {**describe(coverage.table, pattern).as_json(), "wins": coverage.wins[pattern]}
-        if pattern in witnesses:
-            found = witnesses[pattern]
-            fields["witness"] = found and found.as_json()
-        return fields
-
-    return {
-        "total": coverage.total._asdict(),
-        "selected_by_hand": coverage.by_hand,
-        "not_selected": coverage.not_selected,
-        "files": [share._asdict() for share in coverage.by_file()],
-        "families": [share._asdict() for share in coverage.by_family()],
-        "patterns": list(map(entry, coverage.wins)),
-    }
+        print_coverage(found.counts, found.witnesses)
+    total = found.counts.total
+    return int(observer.has_failed or 100 * total.covered < arguments.fail_under * total.patterns)

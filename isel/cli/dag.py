@@ -3,17 +3,12 @@
 from __future__ import annotations
 
 import argparse
-import re
 import sys
-from collections.abc import Iterable, Iterator
 
-from isel.cli import options
-from isel.dag.dump.printer import format_dag
+from isel.api.dag import dag
+from isel.cli import options, report
 from isel.dag.dump.reader import STAGES
-from isel.dag.graphviz import format_graphviz
-from isel.session.session import BEFORE_SELECTION, Request, compile_ir, dags_at, of_function, open_input
-from isel.support.diagnostics import IselError, Location, Reporter, format_message, printable
-from isel.targets.triples import ANY_TARGET
+from isel.session.input import open_input
 
 _STAGES = {stage.lower().replace(" ", "-").replace("/", "-"): stage for stage in STAGES}
 
@@ -35,33 +30,8 @@ def _stage(name: str) -> str:
     return _STAGES.get(key, "")
 
 
-def _passing_on_warnings(log: Iterable[str], reporter: Reporter) -> Iterator[str]:
-    """With no table here, only LLVM knows the processors and features."""
-    for chunk in log:
-        if "is not a recognized" in chunk:
-            for warning in re.findall(r"(?m)^('.*' is not a recognized \w+ for this target)", chunk):
-                reporter.warn(f"{warning}, and is ignored")
-        yield chunk
-
-
 def run(arguments: argparse.Namespace) -> int:
-    source, stage, stops = open_input(arguments.input), arguments.stage, []
-    if source.module is None:
-        dags = dags_at(stage, source.chunks, source.name)
-        dags = of_function(dags, arguments.function, source.name) if arguments.function else dags
-    else:
-        request = Request(settings=options.settings_from(arguments), llc=arguments.llc)
-        reporter = options.make_reporter()
-        compilation, _ = compile_ir(source, request, reporter, ANY_TARGET)
-        log, stops = compilation.log(arguments.keep_going, arguments.function), compilation.stops
-        dags = dags_at(stage or BEFORE_SELECTION, _passing_on_warnings(log, reporter), source.name, may_be_absent=True)
-    count = 0
-    for dag in dags:
-        count += 1
-        text = format_graphviz(dag) if arguments.emit == "dot" else format_dag(dag, dag.stage or BEFORE_SELECTION)
-        sys.stdout.write(printable(text))
-    for stop in stops:
-        print(format_message("error", str(stop), Location(source.name)), file=sys.stderr)
-    if not count and not stops:
-        raise IselError(f"LLVM made no '{stage or BEFORE_SELECTION}' DAG of this IR", Location(source.name))
-    return int(bool(stops))
+    observer = report.make_observer()
+    request = options.request_from(arguments, observer)
+    sys.stdout.writelines(dag(open_input(arguments.input), request, observer, arguments.stage, arguments.emit))
+    return int(observer.has_failed)

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import argparse
-import json
 
-from isel.cli import options
-from isel.session.session import open_input
-from isel.tools.diff.patterns import TableDiff, diff_tables
-from isel.tools.diff.reselect import Reselection, reselect
+from isel.api.diff import diff
+from isel.cli import options, report
+from isel.session.input import open_input
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,34 +21,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    reporter = options.make_reporter()
-    before, after = (options.open_table(spec, arguments, reporter) for spec in (arguments.before, arguments.after))
+    observer = report.make_observer()
+    specs = (options.table_spec(name, arguments) for name in (arguments.before, arguments.after))
+    before, after = (options.table_from(spec, observer) for spec in specs)
     if arguments.intrinsics and before.imported and after.imported:
-        reporter.note(
+        observer.reporter.note(
             "--intrinsics names the numbers of both tables; if two builds made them, leave it out, or make each an "
             ".isel with its own names"
         )
-    difference = diff_tables(before, after)
-    request = options.request_from(arguments, reporter, before)._replace(keep_going=True)
-    nodes = [node for path in arguments.inputs for node in reselect(open_input(path), request, after, reporter)]
+    found = diff(before, after, map(open_input, arguments.inputs), options.request_from(arguments, observer), observer)
     if arguments.json:
-        print(json.dumps(_as_json(difference, nodes), indent=1))
+        report.print_json(found.document())
     else:
         from isel.render.diff import print_diff
 
-        print_diff(difference, nodes, bool(arguments.inputs))
-    return int(bool(difference.changes or difference.changed_fragments or nodes))
-
-
-def _as_json(difference: TableDiff, nodes: list[Reselection]) -> dict[str, object]:
-    changes = [
-        {"kind": kind, "before": before and before.as_json(), "after": after and after.as_json(), "detail": detail}
-        for kind, before, after, detail in difference.changes
-    ]
-    return {
-        "changes": changes,
-        "intrinsics": {"added": difference.added_intrinsics, "removed": difference.removed_intrinsics},
-        "fragments": {"changed": difference.changed_fragments},
-        "bytes": {"before": difference.bytes_before, "after": difference.bytes_after},
-        "nodes": [node._asdict() for node in nodes],
-    }
+        print_diff(found.tables, found.nodes, bool(arguments.inputs))
+    return int(found.differs)

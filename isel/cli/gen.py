@@ -7,10 +7,9 @@ import sys
 import time
 from contextlib import suppress
 
-from isel.cli.options import TABLE_HELP, add_table_options, make_reporter
-from isel.formats.convert import Converter
-from isel.formats.isel_file import write_isel
-from isel.formats.load import find_source, with_intrinsics
+from isel.api.gen import gen
+from isel.cli import report
+from isel.cli.options import TABLE_HELP, add_table_options, table_spec
 from isel.render.progress import Progress
 from isel.support.diagnostics import IselError
 from isel.support.source import write_atomically
@@ -42,22 +41,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    wants_isel = _check(arguments)
-    reporter = make_reporter()
-    source = find_source(
-        arguments.table, arguments.include_dirs, arguments.defines, arguments.llvm, arguments.llvm_src, arguments.target
-    )
-    with _TimedProgress() as progress:
-        converter = Converter(source, reporter, progress, use_cache=not arguments.no_cache)
-        encoding = arguments.encoding or COMPACT
-        if not wants_isel:
-            content = converter.inc(comments=not arguments.omit_comments)
-        elif arguments.intrinsics:
-            content = write_isel(with_intrinsics(converter.table(encoding), arguments.intrinsics, reporter))
-        else:
-            content = converter.isel(encoding)
+    encoding = (arguments.encoding or COMPACT) if _check(arguments) else None
+    spec, observer, progress = table_spec(arguments.table, arguments), report.make_observer(), _TimedProgress()
+    with report.showing(progress, observer):
+        content, files = gen(spec, observer, encoding, not arguments.omit_comments, not arguments.no_cache)
     if arguments.depfile:
-        write_atomically(arguments.depfile, _dependencies(arguments.output, converter.files))
+        write_atomically(arguments.depfile, _dependencies(arguments.output, files))
     if not (arguments.write_if_changed and _holds(arguments.output, content)):
         write_atomically(arguments.output, content)
     if arguments.time_phases:

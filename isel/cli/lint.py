@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import argparse
 import gc
-import json
 
-from isel.cli import options
+from isel.api.lint import lint, read_baseline
+from isel.cli import options, report
 from isel.cli.main import OBJECTS_BETWEEN_COLLECTIONS
 from isel.render.progress import Progress
-from isel.select.hooks import load_hooks
-from isel.select.settings import Settings
-from isel.support.diagnostics import IselError, Location
-from isel.support.source import read_text, write_atomically
-from isel.tools.lint.findings import KINDS, Finding, lint
+from isel.support.source import write_atomically
+from isel.tools.lint.findings import KINDS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,47 +26,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     gc.set_threshold(10 * OBJECTS_BETWEEN_COLLECTIONS)  # nearly all that lint builds lives to the end
     options.check_output(arguments.write_baseline, arguments.name, arguments.table)
-    reporter = options.make_reporter()
-    known = _read_baseline(arguments.baseline) if arguments.baseline else set()
-    hooks = load_hooks(arguments.hooks) if arguments.hooks else None
-    table = options.open_table(arguments.name or arguments.table, arguments, reporter)
-    if table.imported:
-        reporter.note("an .inc does not hold costs or dropped patterns, so ties and drops are found only in a .td")
-    with Progress() as progress:
-        findings = lint(table, Settings(arguments.triple), hooks, progress, arguments.kind or KINDS)
+    observer = report.make_observer()
+    known = read_baseline(arguments.baseline) if arguments.baseline else set()
+    hooks = options.hooks_from(arguments)
+    table = options.table_from(options.table_spec(arguments.name or arguments.table, arguments), observer)
+    with report.showing(Progress(), observer):
+        found = lint(table, observer, arguments.kind or (), known, arguments.triple, hooks)
     if arguments.write_baseline:
-        entries = [{"id": f.id, "kind": f.kind, "pattern": str(f.pattern)} for f in findings]
-        write_atomically(arguments.write_baseline, json.dumps({"findings": entries}, indent=1) + "\n")
-        known |= {finding.id for finding in findings}
-    new = [finding for finding in findings if finding.id not in known]
+        write_atomically(arguments.write_baseline, found.baseline())
+        found = found._replace(known={finding.id for finding in found.findings})
     if arguments.write_baseline == "-":
         return 0
+    new = found.new
     if arguments.json:
-        print(json.dumps({"findings": list(map(_as_json, new)), "in_baseline": len(findings) - len(new)}, indent=1))
+        report.print_json(found.document())
     else:
         from isel.render.lint import print_findings
 
-        print_findings(new, len(findings) - len(new))
+        print_findings(new, len(found.findings) - len(new))
     return int(bool(new))
-
-
-def _as_json(finding: Finding) -> dict[str, object]:
-    pattern, witness = finding.pattern, finding.witness
-    return {
-        "kind": finding.kind,
-        "file": pattern.file,
-        "line": pattern.line,
-        "message": finding.message,
-        "id": finding.id,
-        "pattern": pattern.as_json(),
-        "winners": [other.as_json() for other in finding.others],
-        **(witness.as_json() if witness else {"dag": None, "flags": [], "assumes": []}),
-    }
-
-
-def _read_baseline(path: str) -> set[str]:
-    try:
-        return {str(entry["id"]) for entry in json.loads(read_text(path))["findings"]}
-    except (ValueError, LookupError, TypeError, RecursionError) as fault:
-        place = Location(path, getattr(fault, "lineno", 0))
-        raise IselError("this is not a baseline: write one with --write-baseline", place) from None

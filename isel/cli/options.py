@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import argparse
 import os
-import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from isel.formats.load import load_table
+from isel.api.observer import Observer
+from isel.api.request import TableSpec, make_request, open_table
 from isel.render.progress import Progress
-from isel.select.settings import Settings
-from isel.support.diagnostics import IselError, Location, Reporter
+from isel.support.diagnostics import IselError, Location
 from isel.table.bundled import BUNDLED
 from isel.table.model import Table
-from isel.targets.registry import DEFAULT, bundled_table_for_version
+from isel.targets.registry import DEFAULT
 
 if TYPE_CHECKING:
-    from isel.session.session import Request
+    from isel.select.hooks import Hooks
+    from isel.session.request import Request
 
 INPUT_HELP = "a log, DAG dumps or a list of nodes; IR (.ll, .bc) with the `llvm` extra; or - for standard input"
 TABLE_HELP = f"a .td, .inc or .isel file, or a bundled name: {', '.join(BUNDLED)}"
@@ -49,13 +49,11 @@ def add_subtarget_options(parser: argparse.ArgumentParser, selects: bool = True)
     """A command that does not select takes only those that LLVM needs."""
     group = parser.add_argument_group("what a dump does not say" if selects else "for IR as input")
     group.add_argument("--triple", default="", metavar="T", help=f"such as {DEFAULT.triple}")
-    group.add_argument("--cpu", default="", metavar="C", help=f"such as {DEFAULT.example_cpu}")
-    group.add_argument(
-        "--features", action="append", default=[], metavar="+a,-b", help=f"such as {DEFAULT.example_features}"
-    )
+    group.add_argument("--cpu", metavar="C", help=f"such as {DEFAULT.example_cpu}")
+    group.add_argument("--features", action="append", metavar="+a,-b", help=f"such as {DEFAULT.example_features}")
     group.add_argument("-O", dest="opt", type=int, choices=range(4), default=2, metavar="N", help="0 to 3 (default: 2)")
     group.add_argument("--option", action="append", default=[], metavar="NAME[=VALUE]", help="an option of llc")
-    parser.set_defaults(set=[], ir=None)
+    parser.set_defaults(set=[], ir=None, hooks=None)
     if selects:
         group.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="answer a C++ query")
         group.add_argument("--ir", metavar="FILE.ll", help="the IR of the dump: attributes, arguments, exact floats")
@@ -70,65 +68,42 @@ def check_output(output: str | None, *inputs: str | None) -> None:
         raise IselError("this is an input, and the output would replace it", Location(output))
 
 
-def make_reporter() -> Reporter:
-    return Reporter(lambda message: print(message, file=sys.stderr))
+def table_spec(name: str | None, arguments: argparse.Namespace) -> TableSpec:
+    flags = vars(arguments)
+    return TableSpec(name, *(flags[field] for field in TableSpec._fields[1:]))
 
 
-def open_table(
-    spec: str | None, arguments: argparse.Namespace, reporter: Reporter, encoding: str | None = None
-) -> Table:
-    """A table named by `spec`, or by --llvm-src and --target."""
+def table_from(spec: TableSpec, observer: Observer, encoding: str | None = None) -> Table:
     with Progress() as progress:
-        return load_table(
-            spec,
-            include_dirs=arguments.include_dirs,
-            defines=arguments.defines,
-            llvm=arguments.llvm,
-            intrinsics=arguments.intrinsics,
-            encoding=encoding,
-            llvm_src=arguments.llvm_src,
-            target=arguments.target,
-            reporter=reporter,
-            monitor=progress,
-        )
+        return open_table(spec, observer.reporter, progress, encoding)
 
 
-def table_from(arguments: argparse.Namespace, reporter: Reporter) -> Table | None:
-    """None if the user leaves the choice to isel."""
-    if arguments.table is not None or arguments.llvm_src is not None or arguments.target is not None:
-        return open_table(arguments.table, arguments, reporter)
-    if arguments.llvm is None:
-        return None
-    return load_table(bundled_table_for_version(arguments.llvm, reporter), reporter=reporter)
+def hooks_from(arguments: argparse.Namespace) -> Hooks | None:
+    from isel.select.hooks import load_hooks
+
+    return load_hooks(arguments.hooks) if arguments.hooks else None
 
 
-def settings_from(arguments: argparse.Namespace) -> Settings:
-    from isel.session.session import load_ir
-
+def request_from(arguments: argparse.Namespace, observer: Observer) -> Request:
+    """A flag that the command does not have counts as not given."""
+    flags = vars(arguments)
     if bare := next((item for item in arguments.set if "=" not in item), None):
         raise IselError(f"--set takes NAME=VALUE, as in --set {bare}=1")
-    return Settings(
-        arguments.triple,
-        arguments.cpu,
-        ",".join(filter(None, arguments.features)),
-        arguments.opt,
-        _pairs(option.lstrip("-") for option in arguments.option),
-        _pairs(arguments.set),
-        load_ir(arguments.ir) if arguments.ir else None,
+    spec = table_spec(arguments.table, arguments) if "table" in flags else TableSpec()
+    request = make_request(
+        table_from(spec, observer) if spec.is_named else None,
+        triple=arguments.triple,
+        cpu=arguments.cpu,
+        features=arguments.features and ",".join(filter(None, arguments.features)),
+        opt=arguments.opt,
+        options=_pairs(arguments.option),
+        answers=_pairs(arguments.set),
+        ir=arguments.ir,
+        hooks=hooks_from(arguments),
+        llc=arguments.llc,
     )
-
-
-def request_from(arguments: argparse.Namespace, reporter: Reporter, table: Table | None = None) -> Request:
-    from isel.select.hooks import load_hooks
-    from isel.session.session import Request
-
-    return Request(
-        table or table_from(arguments, reporter),
-        settings_from(arguments),
-        load_hooks(arguments.hooks) if arguments.hooks else None,
-        arguments.llc,
-        getattr(arguments, "function", ""),
-        getattr(arguments, "keep_going", False),
+    return request._replace(
+        function=flags.get("function", ""), keep_going=flags.get("keep_going", False), llvm=spec.llvm
     )
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import argparse
 import sys
 
-from isel.support.diagnostics import Reporter, printable
+from isel.api.records import records
+from isel.cli import report
+from isel.support.diagnostics import printable
 from isel.support.source import write_atomically
-from isel.tablegen.listing import json_listing, text_listing
-from isel.tablegen.load import load_records
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,11 +21,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    reporter = Reporter(lambda message: print(message, file=sys.stderr))
-    records = load_records(
-        arguments.file, arguments.include_dirs, arguments.defines, llvm=arguments.llvm, reporter=reporter
+    observer = report.make_observer()
+    pieces = records(
+        arguments.file, observer, arguments.include_dirs, arguments.defines, arguments.llvm, arguments.json
     )
-    pieces = json_listing(records) if arguments.json else text_listing(records)
     if arguments.output != "-":
         write_atomically(arguments.output, "".join(pieces))
     elif sys.stdout.isatty():

@@ -3,25 +3,19 @@
 from __future__ import annotations
 
 import argparse
-import json
 import os
-import re
-from collections.abc import Iterable, Iterator
-from itertools import chain
 
-from isel.cli import options
-from isel.formats.disassemble import disassemble
-from isel.session.session import open_input
-from isel.support.diagnostics import IselError, Location, Reporter, did_you_mean, printable
+from isel.api.request import TableSpec
+from isel.api.show import Emitters, Found, show
+from isel.cli import options, report
+from isel.session.input import open_input
+from isel.support.diagnostics import Reporter, printable
 from isel.support.releases import NEWEST
-from isel.support.source import display_name
 from isel.table.bundled import BUNDLED
-from isel.table.model import COMPACT, LLVM_LAYOUT, Table
-from isel.table.pattern_text import describe
-from isel.targets.registry import bundled_table_for_version, target_of
+from isel.table.model import COMPACT, LLVM_LAYOUT
+from isel.targets.registry import bundled_table_for_version
 from isel.tools.search import find as search
-from isel.tools.search.find import Query, Search
-from isel.tools.search.stats_report import stats_json, stats_lines
+from isel.tools.search.find import Query
 
 _QUERY_FLAGS = {
     "--op": (search.OPERATION, "a DAG operation or a fragment, such as fadd"),
@@ -46,83 +40,38 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    reporter = options.make_reporter()
-    table, words = _table_and_words(arguments, reporter)
+    observer = report.make_observer()
+    spec, words = _table_and_words(arguments, observer.reporter)
+    table = options.table_from(spec, observer, arguments.encoding)
     queries = [Query(search.ANYTHING, word) for word in words]
     queries += (Query(kind, text) for kind, _ in _QUERY_FLAGS.values() for text in getattr(arguments, kind))
-    if queries and (arguments.asm or arguments.stats or arguments.disassemble):
-        raise IselError(f"'{queries[0].text}' is no table, and --asm, --stats and --disassemble take no query")
-    if arguments.stats:
-        _print(stats_json(table) if arguments.json else stats_lines(table))
-    elif arguments.disassemble:
-        _print({"lines": list(disassemble(table))} if arguments.json else disassemble(table))
-    elif arguments.asm:
-        return _account_for(Search(table), arguments.asm, arguments.json)
-    else:
-        return _find(Search(table), queries, arguments.json, reporter)
-    return 0
-
-
-def _table_and_words(arguments: argparse.Namespace, reporter: Reporter) -> tuple[Table, list[str]]:
-    """The table may be left out, and then the first word is a query too."""
-    spec, words, first = arguments.table, arguments.words, arguments.name
-    is_named = spec is not None or arguments.llvm_src is not None or arguments.target is not None
-    if first is not None:
-        is_table = (
-            first in (*BUNDLED, "-") or first.endswith(_TABLE_SUFFIXES) or os.sep in first or os.path.isfile(first)
-        )
-        spec, words = (first, words) if is_table and not is_named else (spec, [first, *words])
-    if spec is None and not is_named:
-        spec, arguments.llvm = bundled_table_for_version(arguments.llvm or NEWEST, reporter), None
-    return options.open_table(spec, arguments, reporter, arguments.encoding), words
-
-
-def _print(result: dict[str, object] | Iterable[str]) -> None:
-    for line in [json.dumps(result, indent=1)] if isinstance(result, dict) else result:
-        print(printable(line))
-
-
-def _find(finder: Search, queries: list[Query], as_json: bool, reporter: Reporter) -> int:
-    hits, bare = list(finder.find(queries)), finder.without_patterns(queries)
-    if as_json:
-        _print(
-            {"patterns": [{**hit._asdict(), "pattern": hit.pattern.as_json()} for hit in hits], "instructions": bare}
-        )
-    else:
+    assembly = open_input(arguments.asm) if arguments.asm else None
+    view = show(table, observer, queries, assembly, arguments.stats, arguments.disassemble)
+    if arguments.json:
+        report.print_json(view.document())
+    elif isinstance(view, Found):
         from isel.render.search import print_hits
 
-        print_hits(hits, bare)
-    if not hits and not bare and queries:
-        hint = did_you_mean(queries[0].text, {*finder.names(), *BUNDLED} - {queries[0].text})
-        reporter.note(
-            f"nothing in {finder.table.name} matches {' and '.join(repr(query.text) for query in queries)}{hint}"
-        )
-    return int(not hits and not bare)
-
-
-def _assembly_lines(path: str) -> Iterator[str]:
-    source = open_input(path)
-    chunks = iter(source.chunks)
-    head = next(chunks, "")
-    if source.module is not None or re.search(r"(?m)^\s*t\d+: [\w,]+ = ", head):
-        cause = "--asm takes assembly, such as `isel select` prints, and this is IR or a DAG"
-        raise IselError(cause, Location(source.name))
-    return (line for chunk in chain([head], chunks) for line in chunk.splitlines())
-
-
-def _account_for(finder: Search, path: str, as_json: bool) -> int:
-    counts = target_of(finder.table).mnemonics_in(_assembly_lines(path))
-    if not counts:
-        raise IselError("there is no instruction in this file", Location(display_name(path)))
-    sources = [finder.source_of(mnemonic, count) for mnemonic, count in sorted(counts.items())]
-    if as_json:
-        entries = [
-            {**source._asdict(), "patterns": [describe(finder.table, index).as_json() for index in source.patterns]}
-            for source in sources
-        ]
-        _print({"instructions": entries})
-    else:
+        print_hits(view.hits, view.without_patterns)
+    elif isinstance(view, Emitters):
         from isel.render.search import print_sources
 
-        print_sources(finder, sources)
-    return 0
+        print_sources(view.search, view.sources)
+    else:
+        for line in view.lines():
+            print(printable(line))
+    return int(isinstance(view, Found) and not any(view))
+
+
+def _table_and_words(arguments: argparse.Namespace, reporter: Reporter) -> tuple[TableSpec, list[str]]:
+    """The table may be left out, and then the first word is a query too."""
+    spec, words, first = options.table_spec(arguments.table, arguments), arguments.words, arguments.name
+    if first is not None and not spec.is_named and _names_a_table(first):
+        return spec._replace(name=first), words
+    if not spec.is_named:
+        spec = spec._replace(name=bundled_table_for_version(spec.llvm or NEWEST, reporter), llvm=None)
+    return spec, words if first is None else [first, *words]
+
+
+def _names_a_table(word: str) -> bool:
+    return word in (*BUNDLED, "-") or word.endswith(_TABLE_SUFFIXES) or os.sep in word or os.path.isfile(word)

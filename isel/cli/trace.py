@@ -4,16 +4,12 @@ from __future__ import annotations
 
 import argparse
 import sys
-from collections.abc import Iterator
 
-from isel.cli import options
-from isel.cli.blocks import is_chosen_block
-from isel.cli.failures import report_selection, report_stops
-from isel.dag.nodes import Dag
-from isel.select import events
-from isel.select.selector import Selection
-from isel.session.session import Session, open_input
-from isel.support.diagnostics import IselError, Location, printable
+from isel.api.trace import trace
+from isel.cli import options, report
+from isel.session.input import open_input
+from isel.support.diagnostics import IselError, printable
+from isel.support.source import write_atomically
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -37,79 +33,24 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.html and arguments.style == "llvm":
         raise IselError("--html shows the trace as a tree, so it does not go with --style llvm")
     options.check_output(arguments.html, arguments.input, arguments.table, arguments.ir)
-    reporter = options.make_reporter()
-    session = Session(open_input(arguments.input), options.request_from(arguments, reporter), reporter)
-    style = _html if arguments.html else _llvm_log if arguments.style == "llvm" else _trees
-    has_failed = False
-    for selection in style(session, _blocks(session, arguments), arguments):
-        if selection.failures:
-            has_failed = True
-            sys.stdout.flush()
-            report_selection(session, selection)
-            if not (arguments.keep_going or arguments.html):
-                break
-    return int(report_stops(session, has_failed) or has_failed)
+    observer = report.make_observer()
+    request = options.request_from(arguments, observer)
+    request = request._replace(keep_going=request.keep_going or bool(arguments.html))
+    tracing = trace(open_input(arguments.input), request, observer, arguments.block, arguments.node or ())
+    if arguments.style == "llvm":
+        tracing.write_llvm_log(lambda text: sys.stdout.write(printable(text)))
+    elif arguments.html:
+        from isel.render.html import TracePage
 
+        page = TracePage(tracing.table, tracing.name, arguments.verbose)
+        for block in tracing.blocks(page.start_block):
+            page.finish_block(block.dag, block.nodes)
+        write_atomically(arguments.html, page.html())
+    else:
+        from isel.render.console import make_console
+        from isel.render.trace import print_traces
 
-def _blocks(session: Session, arguments: argparse.Namespace) -> Iterator[Dag]:
-    block, ids = arguments.block, arguments.node
-    has_block = has_node = False
-    for dag in session.dags:
-        if is_chosen_block(block, dag.title, dag.block):
-            has_block = True
-            if not ids or any(map(dag.find, ids)):
-                has_node = True
-                yield dag
-    if not has_node and not session.stops:
-        missing = f"node {' or '.join(ids)}" if has_block else f"block '{block}'"
-        raise IselError(f"there is no {missing}", Location(session.name))
-
-
-def _trees(session: Session, dags: Iterator[Dag], arguments: argparse.Namespace) -> Iterator[Selection]:
-    from isel.render.console import make_console
-    from isel.render.trace import print_traces
-    from isel.tools.trace.collect import tracing
-
-    selector, tracer = tracing(session, arguments.node)
-    console = make_console()
-    has_trace = False
-    for dag in dags:
-        selection = selector.select(dag, tracer)
-        has_trace = has_trace or bool(tracer.nodes)
-        print_traces(console, tracer.table, dag.title, tracer.nodes, arguments.verbose)
-        yield selection
-    if arguments.node and not has_trace and not session.stops:
-        cause = "a node has none if it became part of its user's instruction, or needs no selecting"
-        session.reporter.note(f"there is no trace of {' or '.join(arguments.node)}: {cause}")
-
-
-def _llvm_log(session: Session, dags: Iterator[Dag], arguments: argparse.Namespace) -> Iterator[Selection]:
-    from isel.tools.trace.llvm_log import LlvmLog
-
-    table = session.table.llvm_layout
-    is_shown = True
-    log = LlvmLog(table, lambda text: is_shown and sys.stdout.write(printable(text)))
-
-    def listen(event: events.Event) -> None:
-        nonlocal is_shown
-        if isinstance(event, (events.NodeStarted, events.BlockFinished)):
-            is_shown = isinstance(event, events.BlockFinished) or event.node.id in arguments.node
-        log(event)
-
-    selector = session.selector(table)
-    return (selector.select(dag, listen if arguments.node else log) for dag in dags)
-
-
-def _html(session: Session, dags: Iterator[Dag], arguments: argparse.Namespace) -> Iterator[Selection]:
-    from isel.render.html import TracePage
-    from isel.support.source import write_atomically
-    from isel.tools.trace.collect import tracing
-
-    selector, tracer = tracing(session, arguments.node)
-    page = TracePage(tracer.table, session.name, arguments.verbose)
-    for dag in dags:
-        page.start_block(dag)
-        selection = selector.select(dag, tracer)
-        page.finish_block(dag, tracer.nodes)
-        yield selection
-    write_atomically(arguments.html, page.html())
+        console = make_console()
+        for block in tracing.blocks():
+            print_traces(console, tracing.table, block.dag.title, block.nodes, arguments.verbose)
+    return int(observer.has_failed)

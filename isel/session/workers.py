@@ -7,10 +7,11 @@ parent selects any other batch itself, so output, messages and exit status are t
 
 from __future__ import annotations
 
+import io
 import os
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from typing import IO, NoReturn
+from contextlib import redirect_stderr, suppress
+from typing import TYPE_CHECKING, NamedTuple
 
 from isel.dag.dump.linker import link
 from isel.dag.dump.reader import dumps_in
@@ -20,20 +21,25 @@ from isel.select.selector import Selection, Selector
 from isel.support.diagnostics import IselError
 from isel.support.source import read_chunks
 
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+    from multiprocessing.process import BaseProcess
+
 BYTES_PER_PROCESS = 1 << 20  # with less to do, a process costs more than it saves
 _MAX_PROCESSES = 8
 _BATCH_SIZE = 1 << 17
 _MAX_BATCH_SIZE = 1 << 23
-_PIPE_SIZE = 1 << 20
-_LENGTH_BYTES = 8
 
 
-def process_count(path: str, wanted: int | None = None) -> int:
-    """How many processes suit the file. Each opens it again, so it cannot be a pipe."""
-    if not hasattr(os, "fork") or path == "-" or not os.path.isfile(path):
-        return 1
+class _Worker(NamedTuple):
+    process: BaseProcess
+    texts: Connection
+
+
+def process_count(path: str) -> int:
+    """How many processes suit the file."""
     cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return wanted or max(1, min(cpus, _MAX_PROCESSES, os.path.getsize(path) // BYTES_PER_PROCESS))
+    return max(1, min(cpus, _MAX_PROCESSES, os.path.getsize(path) // BYTES_PER_PROCESS))
 
 
 def share_out(
@@ -44,11 +50,12 @@ def share_out(
     `dags` is the caller's own reading of the file. Only its first is taken, unless there is nothing to share.
     """
     first = next(dags)
-    if processes == 1 or not first.stage:  # a list without headers is one block, and sharing would scan it again
+    # Workers inherit the selector, so they must be forked. A list without headers is one block, with nothing to share.
+    if processes == 1 or not hasattr(os, "fork") or not first.stage:
         yield first
         yield from dags
         return
-    workers: list[tuple[int, IO[bytes]]] = []
+    workers: list[_Worker] = []
     pointer_type = ""
     try:
         for index, (batch, is_whole) in enumerate(_batches(path)):
@@ -60,7 +67,7 @@ def share_out(
             if not is_whole or selector.context.pointer_type != pointer_type:
                 _stop(workers)  # they lack something that earlier blocks have shown
             share = index % processes
-            text = _receive(workers[share - 1][1]) if 0 < share <= len(workers) else ""
+            text = _receive(workers[share - 1]) if 0 < share <= len(workers) else ""
             if index == 0:
                 yield first
                 del batch[:1]
@@ -89,64 +96,49 @@ def _batches(path: str) -> Iterator[tuple[list[DumpText], bool]]:
     yield batch, is_whole
 
 
-def _start(
-    path: str, selector: Selector, render: Callable[[Selection], str], share: int, processes: int
-) -> tuple[int, IO[bytes]]:
-    import fcntl
+def _start(path: str, selector: Selector, render: Callable[[Selection], str], share: int, processes: int) -> _Worker:
+    import multiprocessing
 
-    reading, writing = os.pipe()
-    with suppress(OSError, AttributeError):  # a larger pipe lets the worker run ahead
-        fcntl.fcntl(writing, fcntl.F_SETPIPE_SZ, _PIPE_SIZE)
-    process = os.fork()
-    if not process:
-        os.close(reading)
-        _work(path, selector, render, share, processes, writing)
-    os.close(writing)
-    return process, open(reading, "rb")
+    forking = multiprocessing.get_context("fork")
+    ours, theirs = forking.Pipe()
 
-
-def _work(
-    path: str, selector: Selector, render: Callable[[Selection], str], share: int, processes: int, descriptor: int
-) -> NoReturn:
-    """Whatever goes wrong here, the parent finds the pipe closed, and meets the same fault itself."""
-    context = selector.context
-    try:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-        with open(descriptor, "wb") as pipe:
+    def work() -> None:
+        ours.close()
+        # After any fault or note here, the parent selects the batch itself, and reports it.
+        with suppress(BaseException), redirect_stderr(io.StringIO()):
             for index, (batch, _) in enumerate(_batches(path)):
                 if index % processes == share:
-                    before = len(context.reporter.messages), context.pointer_type
-                    text = _rendered(batch, selector, render)
-                    data = text.encode() if before == (len(context.reporter.messages), context.pointer_type) else b""
-                    pipe.write(len(data).to_bytes(_LENGTH_BYTES) + data)
-                    pipe.flush()
-    finally:
-        os._exit(0)
+                    theirs.send_bytes(_rendered(batch, selector, render).encode())
+
+    process = forking.Process(target=work, daemon=True)
+    with theirs:
+        process.start()
+    return _Worker(process, ours)
 
 
 def _rendered(batch: list[DumpText], selector: Selector, render: Callable[[Selection], str]) -> str:
-    texts = []
+    """Nothing, if anything happened that the parent must see for itself."""
+    context, texts = selector.context, []
+    before = len(context.reporter.messages), context.pointer_type
     for dump in batch:
         selection = selector.select(link(dump))
         if selection.failures:
             return ""
         texts.append(render(selection))
         selection.dag.discard()
-    return "".join(texts)
+    return "".join(texts) if before == (len(context.reporter.messages), context.pointer_type) else ""
 
 
-def _receive(pipe: IO[bytes]) -> str:
-    length = int.from_bytes(pipe.read(_LENGTH_BYTES))
-    data = pipe.read(length)
-    return data.decode() if len(data) == length else ""
+def _receive(worker: _Worker) -> str:
+    try:
+        return worker.texts.recv_bytes().decode()
+    except (EOFError, OSError):
+        return ""
 
 
-def _stop(workers: list[tuple[int, IO[bytes]]]) -> None:
+def _stop(workers: list[_Worker]) -> None:
     while workers:
-        import signal
-
-        process, pipe = workers.pop()
-        pipe.close()
-        with suppress(ProcessLookupError, ChildProcessError):
-            os.kill(process, signal.SIGKILL)
-            os.waitpid(process, 0)
+        process, texts = workers.pop()
+        texts.close()
+        process.kill()
+        process.join()

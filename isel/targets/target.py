@@ -59,6 +59,10 @@ class Target:
         """The stand-ins for the back end's C++."""
         return None
 
+    def settings_for_ir(self, settings: Settings, module: str, llvm: int, reporter: Reporter) -> Settings:
+        """With what the text of the module asks for, beyond its triple and its functions' CPU and features."""
+        return settings
+
     def possible_versions(self, dag: Dag) -> range:
         """The LLVM versions that can have printed this dump."""
         return dag.llvm_versions

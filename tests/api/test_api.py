@@ -17,13 +17,17 @@ MADD = EXAMPLES / "madd.dag"
 
 
 # What has been released. These lists only ever grow.
-NAMES = "Config Hooks IselError Refused Result Table Undecided Unsupported"
+NAMES = "DEFAULT Config Hooks IselError Refused Result Table Undecided Unsupported"
 SIGNATURES = {
     "select_instructions": "(source, config=None, *, emit='ptx')",
     "trace": "(source, config=None, *, verbose=False)",
     "explain": "(source, config=None)",
     "load_table": "(table, *, include_dirs=(), defines=(), llvm=None, intrinsics=None)",
     "save_table": "(table, path)",
+    "show": "(table, *queries)",
+    "lint": "(table, *, kinds=(), baseline=None, triple='', hooks=None)",
+    "diff": "(before, after, sources=(), config=None)",
+    "coverage": "(sources, config=None, *, witness=False)",
     "Config": "(*, table=None, triple='', cpu='', features='', opt=2, options=<factory>, answers=<factory>, ir=None, "
     "hooks=None, llc=None)",
 }
@@ -50,7 +54,7 @@ SHADOWED_SUB = "def : Pat<(sub GPR:$a, GPR:$b), (ADDrr GPR:$a, GPR:$b)>;"
 
 def test_the_public_names():
     assert set(dir(isel)) >= {*NAMES.split(), *SIGNATURES, "__version__"}
-    assert all(callable(getattr(isel, name)) for name in isel.__all__)
+    assert all(getattr(isel, name) for name in isel.__all__)
 
 
 def test_no_module_can_hide_a_public_name():
@@ -227,3 +231,39 @@ def test_an_error_has_its_cause_and_place(tmp_path):
 def test_an_answer_may_be_a_bool(answer):
     result = isel.select_instructions(MADD, isel.Config(table="toy", answers={"hasFuse": answer}))
     assert ("madd" in result.text) == answer
+
+
+@pytest.mark.parametrize(
+    ("arguments", "call"),
+    [
+        (["lint", "{}"], isel.lint),
+        (["lint", "{}", "--kind", "tie"], lambda path: isel.lint(path, kinds=["tie"])),
+        (["diff", "toy", "{}", MADD], lambda path: isel.diff("toy", path, [MADD])),
+        (["show", "{}", "sub"], lambda path: isel.show(path, "sub")),
+        (
+            ["coverage", MADD, "--table", "{}", "--witness"],
+            lambda path: isel.coverage([MADD], isel.Config(table=path), witness=True),
+        ),
+    ],
+)
+def test_a_function_returns_what_its_command_prints(tmp_path, arguments, call):
+    path = toy_with(tmp_path, SHADOWED_SUB)
+    done = command(*(path if word == "{}" else word for word in arguments), "--json")
+    answer = call(path)
+    assert answer.pop("failures", []) == []
+    assert answer == {**done.json, "notes": done.err.splitlines()}
+
+
+@pytest.mark.parametrize(
+    ("flags", "config", "verdict"),
+    [
+        ([], isel.Config(cpu="", features=""), "selects"),
+        (["--cpu=", "--features="], isel.Config(cpu=isel.DEFAULT, features=isel.DEFAULT), "gated"),
+    ],
+)
+def test_an_empty_cpu_is_not_stated_and_default_is_what_an_empty_flag_asks_for(tmp_path, flags, config, verdict):
+    paste = tmp_path / "paste.txt"
+    paste.write_text("llc -mcpu=sm_80 k.ll\nLLVM ERROR: Cannot select: intrinsic %llvm.nvvm.match.any.sync.i32\n")
+    failures = isel.explain(paste, config)["failures"]
+    assert failures == command("explain", paste, "--json", *flags).json["failures"]
+    assert failures[0]["verdict"] == verdict

@@ -9,7 +9,9 @@ from rich.terminal_theme import MONOKAI
 from isel.formats.load import load_table
 from isel.render.console import THEME
 from isel.render.trace import print_traces
-from isel.session.session import Request, Session, open_input
+from isel.session.input import open_input
+from isel.session.request import Request
+from isel.session.session import Session
 from isel.support.diagnostics import Reporter
 from isel.tools.trace.collect import tracing
 from tests.support.toy import EXAMPLES, ROOT

@@ -38,6 +38,11 @@ class Nvptx(Target):
 
         return hooks22.hooks
 
+    def settings_for_ir(self, settings: Settings, module: str, llvm: int, reporter: Reporter) -> Settings:
+        from isel.targets.nvptx.ir_settings import with_known_ptx, with_module_options
+
+        return with_known_ptx(with_module_options(settings, module, llvm, reporter), llvm, reporter)
+
     def possible_versions(self, dag: Dag) -> range:
         return versions.possible_versions(dag)
 

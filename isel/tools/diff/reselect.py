@@ -9,7 +9,9 @@ from typing import NamedTuple
 from isel.dag.nodes import Dag, Node
 from isel.select import events
 from isel.select.selector import Selector
-from isel.session.session import Input, Request, Session
+from isel.session.input import Input
+from isel.session.request import Request
+from isel.session.session import Session
 from isel.support.diagnostics import Reporter
 from isel.table.model import Table
 

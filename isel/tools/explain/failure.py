@@ -7,6 +7,7 @@ from itertools import chain
 
 from isel.dag.dump.printer import format_node
 from isel.select.settings import Settings
+from isel.session.request import Request
 from isel.targets.advice import Arrival, Guess
 from isel.targets.registry import DEFAULT, target_of_intrinsic
 from isel.tools.explain import gaps as explain_gaps
@@ -17,7 +18,7 @@ from isel.tools.explain.paste.find import PastedFailure
 from isel.tools.explain.paste.hints import ANY_VERSION
 from isel.tools.explain.probe import Probe
 from isel.tools.explain.rows import nearest
-from isel.tools.explain.situation import Request, Situation, as_read_by, situation_of, versions_text
+from isel.tools.explain.situation import Situation, as_read_by, situation_of, versions_text
 from isel.tools.explain.verdict import Change, Verdict, judge
 from isel.tools.explain.versions import Probes
 from isel.tools.fit.compare import NOTHING_SETTLED

@@ -8,15 +8,17 @@ from typing import IO, TYPE_CHECKING
 
 from isel.dag.dump.printer import format_node
 from isel.dag.nodes import Node
-from isel.session import session
+from isel.session.input import Input
+from isel.session.ir import compile_ir
+from isel.session.request import Request
+from isel.session.session import Session
 from isel.support.diagnostics import IselError, Location, Note, Reporter
-from isel.support.source import BITCODE_MAGIC
+from isel.support.source import BITCODE_MAGIC, read_chunks
 from isel.table import bundled
 from isel.tools.explain.explanation import Explanation
 from isel.tools.explain.failure import explain_failure
 from isel.tools.explain.paste.find import MAX_FAILURES, PastedFailure, Scan, scan
 from isel.tools.explain.paste.tree import PastedTree, plain
-from isel.tools.explain.situation import Request
 
 if TYPE_CHECKING:
     from isel.tools.explain.logdecode import Match
@@ -68,32 +70,29 @@ class _Copy:
         yield from self._chunks
 
 
+class _Reread:
+    def __init__(self, path: str) -> None:
+        self._path = path
+
+    def __iter__(self) -> Iterator[str]:
+        return read_chunks(self._path)
+
+
 class Inquiry:
-    """`again` reads the same text once more. Without it, the text is copied while it is read.
+    """Text is read twice: from its file again if it has one, and otherwise from a copy."""
 
-    `function` narrows IR and dumps to one function.
-    """
-
-    def __init__(
-        self,
-        source: session.Input,
-        request: Request,
-        reporter: Reporter,
-        again: Iterable[str] | None = None,
-        llc: str = "",
-        function: str = "",
-    ) -> None:
+    def __init__(self, source: Input, request: Request, reporter: Reporter) -> None:
         self.name = source.name
         self.request = request
         self.explanations: list[Explanation] = []
         self.lost_match: Match | None = None  # LLVM's own last attempt, where the log has it and the table is its own
         self.has_log = False  # a matcher log that the table can decode
         self._reporter = reporter
-        self._function = function
+        again: Iterable[str] | None = _Reread(source.path) if source.path else None
         chunks = source.chunks
         if source.module is not None:
             if not (report := _report_around(source.module)):
-                self._explain_ir(source, llc)
+                self._explain_ir(source)
                 return
             chunks = again = [report]
         if again is None:
@@ -108,16 +107,15 @@ class Inquiry:
         assert self.request.table is not None
         return read_matches(self._again, self.name, self.request.table)
 
-    def _explain_ir(self, source: session.Input, llc: str) -> None:
+    def _explain_ir(self, source: Input) -> None:
         from isel.tools.explain.ir import IrExplainer
 
-        asked = session.Request(self.request.table, self.request.settings, llc=llc)
-        compilation, settings = session.compile_ir(source, asked, self._reporter)
+        compilation, settings = compile_ir(source, self.request, self._reporter)
         request = self.request._replace(settings=settings)
-        self.explanations = IrExplainer(compilation, request, self._reporter).explain(self._function)
+        self.explanations = IrExplainer(compilation, request, self._reporter).explain(self.request.function)
         if not self.explanations:
             hint = Note("give the --cpu, --features and -O of the build that fails, and --llc if its LLVM is another")
-            what = f"function '{self._function}'" if self._function else "this IR"
+            what = f"function '{self.request.function}'" if self.request.function else "this IR"
             raise NoFailureError(f"LLVM {compilation.llvm.version} compiles {what}", Location(self.name), [hint])
 
     def _explain_text(self, found: Scan) -> None:
@@ -168,8 +166,7 @@ class Inquiry:
 
     def _explain_dumps(self) -> None:
         request = self.request
-        asked = session.Request(request.table, request.settings, request.hooks, function=self._function)
-        opened = session.Session(session.Input(self.name, self._again), asked, self._reporter)
+        opened = Session(Input(self.name, self._again), request, self._reporter)
         selector = opened.selector()
         seen: set[object] = set()
         request = request._replace(table=opened.table, llvm=opened.table.llvm, states_cpu=True, states_features=True)

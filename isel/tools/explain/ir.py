@@ -9,7 +9,8 @@ from itertools import count, islice
 from isel.formats.load import load_table
 from isel.llvm.run import Compilation, Stop
 from isel.select.settings import Settings
-from isel.session.session import compilation_of
+from isel.session.ir import compilation_of
+from isel.session.request import Request
 from isel.support.diagnostics import Location, Reporter
 from isel.support.source import SourceFile
 from isel.targets.registry import DEFAULT, bundled_table_for_version, target_of, target_of_triple
@@ -17,7 +18,7 @@ from isel.tools.explain.explanation import HAND_WRITTEN, Explanation, Fix
 from isel.tools.explain.failure import explain_failure
 from isel.tools.explain.fix import fix_for
 from isel.tools.explain.paste.find import scan
-from isel.tools.explain.situation import Request, Situation
+from isel.tools.explain.situation import Situation
 from isel.tools.explain.verdict import Change
 
 _MOST_FUNCTIONS = 20

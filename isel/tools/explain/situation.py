@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from isel.dag.dump.printer import format_node
 from isel.dag.nodes import UNKNOWN, Node
-from isel.select.hooks import Hooks
 from isel.select.settings import Settings
+from isel.session.request import Request
 from isel.support.valuetypes import shape
-from isel.table.model import Table
 from isel.targets.registry import DEFAULT, TARGETS, target_named, target_of_triple
 from isel.targets.target import Target
 from isel.tools.explain.paste.find import PastedFailure
@@ -20,17 +19,6 @@ from isel.tools.explain.paste.tree import PastedTree
 _NAMELESS, _NAMELESS_ATOMIC = "<<Unknown DAG Node>>", "AtomicLoadFSub"
 _LLC_COMMAND = r"\b(llc)(?:-\d+|\.exe)? [^\n]{0,400}?\.(?:ll|bc)\b"
 _VALUE_FIRST_SINCE = 18  # an atomic store had its address before its value until this LLVM
-
-
-class Request(NamedTuple):
-    """What the user said."""
-
-    settings: Settings = Settings()
-    table: Table | None = None
-    hooks: Hooks | None = None  # the user's own
-    llvm: int | None = None  # the user's version
-    states_cpu: bool = False  # even if as empty, which then means the default
-    states_features: bool = False
 
 
 class Situation(NamedTuple):

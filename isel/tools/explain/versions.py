@@ -10,6 +10,7 @@ from typing import NamedTuple
 from isel.formats.load import load_table
 from isel.select.hooks import Hooks
 from isel.select.settings import Settings
+from isel.session.request import Request
 from isel.support.releases import NEWEST
 from isel.table.model import Table
 from isel.targets.advice import Arrival
@@ -19,7 +20,7 @@ from isel.tools.explain.explanation import NO_PATTERN, SELECTS, UNDECIDED, Expla
 from isel.tools.explain.fix import UPGRADE_THE_TOOL, fix_for, upgrade, upgrade_first
 from isel.tools.explain.paste.find import PastedFailure
 from isel.tools.explain.probe import Probe
-from isel.tools.explain.situation import Request, Situation, as_read_by
+from isel.tools.explain.situation import Situation, as_read_by
 from isel.tools.explain.verdict import Change, Verdict, judge
 from isel.tools.fit.compare import NOTHING_SETTLED
 

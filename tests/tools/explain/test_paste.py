@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from isel.dag.dump.printer import format_node
+from isel.session.request import Request
 from isel.tools.explain.paste.find import MAX_FAILURES, scan
-from isel.tools.explain.situation import Request, situation_of
+from isel.tools.explain.situation import situation_of
 
 ERROR = """\
 LLVM ERROR: Cannot select: t9: i32,ch = AtomicLoadAdd<(load store monotonic (s32) on %ir.sum, addrspace 5)> t0, t7, t8

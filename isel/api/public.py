@@ -6,21 +6,23 @@ A `source` is text if it is a `str`, and a file if it is a path object. It holds
 from __future__ import annotations
 
 import io
+import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, Final, TypeVar
 from weakref import WeakKeyDictionary
 
-from isel.formats import load
+from isel.api.observer import Observer, Unselected
+from isel.api.request import TableSpec, make_request, open_table
 from isel.select.hooks import Hooks
-from isel.select.selector import Selection, failure_message
-from isel.select.settings import Settings
-from isel.session import output
-from isel.session.session import Input, Request, Session, load_ir, open_input, text_input
+from isel.session.input import Input, open_input, text_input
+from isel.session.request import Request
 from isel.support.diagnostics import IselError, Reporter
 from isel.support.source import StrPath, decode, write_atomically
 from isel.table.model import Table
+
+DEFAULT: Final = "<default>"  # as a `Config`'s `cpu` or `features`: LLVM's default, whatever the input says
 
 _PATH = str, os.PathLike
 _NOTHING = type(None)
@@ -81,15 +83,14 @@ def load_table(
     _expect("table", table, *_PATH)
     _expect("llvm", llvm, int, _NOTHING)
     _expect("intrinsics", intrinsics, *_PATH, _NOTHING)
-    reporter = Reporter()
-    loaded = load.load_table(
+    spec = TableSpec(
         _file(table),
-        include_dirs=_listed("include_dirs", include_dirs, *_PATH),
-        defines=_listed("defines", defines, str),
-        llvm=llvm,
-        intrinsics=None if intrinsics is None else _file(intrinsics),
-        reporter=reporter,
+        _listed("include_dirs", include_dirs, *_PATH),
+        _listed("defines", defines, str),
+        llvm,
+        None if intrinsics is None else _file(intrinsics),
     )
+    loaded = open_table(spec, reporter := Reporter())
     _notes_of[loaded] = reporter.messages
     return loaded
 
@@ -108,62 +109,118 @@ def save_table(table: Table, path: StrPath) -> None:
 
 def select_instructions(source: str | os.PathLike[str], config: Config | None = None, *, emit: str = "ptx") -> Result:
     """`isel select`. `emit` is ptx, asm, mir, dag or json."""
+    from isel.api.select import select
+
     _expect("emit", emit, str)
-
-    def run(session: Session, noted: Callable[[Selection], Selection]) -> Iterator[str]:
-        return output.text(session, map(noted, map(session.selector().select, session.dags)), emit)
-
-    return _result(source, config, run)
+    request = _request(config)
+    run = _Run(request.table)
+    return run.result("".join(select(_input(source), request, run).text(emit)))
 
 
 def trace(source: str | os.PathLike[str], config: Config | None = None, *, verbose: bool = False) -> Result:
     """`isel trace`, as plain text of 80 columns."""
+    from isel.api.trace import trace
     from isel.render.console import make_console
     from isel.render.trace import print_traces
-    from isel.tools.trace.collect import tracing
 
-    def run(session: Session, noted: Callable[[Selection], Selection]) -> Iterator[str]:
-        selector, tracer = tracing(session)
-        console = make_console(text := io.StringIO())
-        for dag in session.dags:
-            noted(selector.select(dag, tracer))
-            print_traces(console, tracer.table, dag.title, tracer.nodes, verbose)
-        yield text.getvalue()
-
-    return _result(source, config, run)
+    request = _request(config)
+    run = _Run(request.table)
+    tracing, console = trace(_input(source), request, run), make_console(text := io.StringIO())
+    for block in tracing.blocks():
+        print_traces(console, tracing.table, block.dag.title, block.nodes, verbose)
+    return run.result(text.getvalue())
 
 
 def explain(source: str | os.PathLike[str], config: Config | None = None) -> dict[str, Any]:
     """`{"failures": ...}` as `isel explain --json` prints it, with the `"notes"` of a `Result`."""
-    from isel.tools.explain import situation as explain_situation
-    from isel.tools.explain.input import Inquiry
+    from isel.api.explain import explain
 
-    reporter = Reporter()
-    table, settings, hooks, llc, *_ = _request(config)
-    request = explain_situation.Request(settings, table, hooks, None, bool(settings.cpu), bool(settings.features))
-    failures = [found.document() for found in Inquiry(_input(source), request, reporter, llc=llc).explanations]
-    return {"failures": failures, "notes": _notes(table, reporter)}
+    request = _request(config)
+    run = _Run(request.table)
+    return run.document(explain(_input(source), request, run).document())
 
 
-def _result(
-    source: str | os.PathLike[str],
-    config: Config | None,
-    run: Callable[[Session, Callable[[Selection], Selection]], Iterable[str]],
-) -> Result:
-    reporter, request, failures = Reporter(), _request(config), list[str]()
-    session = Session(_input(source), request, reporter)
+def show(table: Table | StrPath, *queries: str) -> dict[str, Any]:
+    """`isel show TABLE QUERY... --json`, with `"notes"`."""
+    from isel.api.show import show
+    from isel.tools.search.find import ANYTHING, Query
 
-    def noted(selection: Selection) -> Selection:
-        failures.extend(failure_message(failure, selection.dag) for failure in selection.failures)
-        return selection
-
-    text = "".join(run(session, noted))
-    stops = [str(stop) for stop in session.stops if not (stop.cannot_select and failures)]
-    return Result(text=text, failures=(*failures, *stops), notes=tuple(_notes(request.table, reporter)))
+    asked = [Query(ANYTHING, query) for query in _listed("queries", queries, str)]
+    run = _Run(table := _table(table))
+    return run.document(show(table, run, asked).document())
 
 
-def _notes(table: Table | None, reporter: Reporter) -> list[str]:
-    return [*(_notes_of.get(table, ()) if table else ()), *reporter.messages]
+def lint(
+    table: Table | StrPath,
+    *,
+    kinds: Iterable[str] = (),
+    baseline: StrPath | None = None,
+    triple: str = "",
+    hooks: Hooks | None = None,
+) -> dict[str, Any]:
+    """`isel lint --json`, with `"notes"`."""
+    from isel.api.lint import lint, read_baseline
+
+    _expect("baseline", baseline, *_PATH, _NOTHING)
+    _expect("triple", triple, str)
+    _expect("hooks", hooks, Hooks, _NOTHING)
+    known = read_baseline(_file(baseline)) if baseline else set()
+    run = _Run(table := _table(table))
+    return run.document(lint(table, run, _listed("kinds", kinds, str), known, triple, hooks).document())
+
+
+def diff(
+    before: Table | StrPath,
+    after: Table | StrPath,
+    sources: Iterable[str | os.PathLike[str]] = (),
+    config: Config | None = None,
+) -> dict[str, Any]:
+    """`isel diff --json`, with `"notes"`. `config` is for the sources, and its table is not used."""
+    from isel.api.diff import diff
+
+    inputs = map(_input, _listed("sources", sources, *_PATH))
+    run = _Run(before := _table(before), after := _table(after))
+    return run.document(diff(before, after, inputs, _request(config), run).document())
+
+
+def coverage(
+    sources: Iterable[str | os.PathLike[str]], config: Config | None = None, *, witness: bool = False
+) -> dict[str, Any]:
+    """`isel coverage --json`, with `"notes"`, and the `"failures"` of a `Result`."""
+    from isel.api.coverage import coverage
+
+    inputs, request = map(_input, _listed("sources", sources, *_PATH)), _request(config)
+    run = _Run(request.table)
+    return run.document({**coverage(inputs, request, run, witness).document(), "failures": run.failures})
+
+
+class _Run(Observer):
+    """Keeps what the command would print on standard error."""
+
+    def __init__(self, *tables: Table | None) -> None:
+        super().__init__(Reporter(), self._keep)
+        self.failures: list[str] = []
+        self._notes_of_tables = [note for table in tables if table for note in _notes_of.get(table, ())]
+
+    def _keep(self, failure: Unselected) -> None:
+        self.failures += failure.messages
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self._notes_of_tables, *self.reporter.messages]
+
+    def result(self, text: str) -> Result:
+        return Result(text=text, failures=tuple(self.failures), notes=tuple(self.notes))
+
+    def document(self, fields: Mapping[str, Any]) -> dict[str, Any]:
+        """As a reader of the command's JSON would get it, with lists in place of tuples."""
+        document: dict[str, Any] = json.loads(json.dumps({**fields, "notes": self.notes}))
+        return document
+
+
+def _table(table: Table | StrPath) -> Table:
+    _expect("table", table, Table, *_PATH)
+    return table if isinstance(table, Table) else load_table(table)
 
 
 def _input(source: str | os.PathLike[str]) -> Input:
@@ -178,12 +235,24 @@ def _input(source: str | os.PathLike[str]) -> Input:
 def _request(config: Config | None) -> Request:
     _expect("config", config, Config, _NOTHING)
     config = config or Config()
-    table = config.table if config.table is None or isinstance(config.table, Table) else load_table(config.table)
-    options = {name.lstrip("-"): _as_flag(value) for name, value in config.options.items()}
-    answers = {name: _as_flag(value) for name, value in config.answers.items()}
-    ir = load_ir(_file(config.ir)) if config.ir else None
-    settings = Settings(config.triple, config.cpu, config.features, config.opt, options, answers, ir)
-    return Request(table, settings, config.hooks, os.fspath(config.llc or ""), keep_going=True)
+    request = make_request(
+        None if config.table is None else _table(config.table),
+        triple=config.triple,
+        cpu=_stated(config.cpu),
+        features=_stated(config.features),
+        opt=config.opt,
+        options={name: _as_flag(value) for name, value in config.options.items()},
+        answers={name: _as_flag(value) for name, value in config.answers.items()},
+        ir=_file(config.ir) if config.ir else None,
+        hooks=config.hooks,
+        llc=os.fspath(config.llc or ""),
+    )
+    return request._replace(keep_going=True)
+
+
+def _stated(value: str) -> str | None:
+    """In a `Config`, empty means not stated. `DEFAULT` is what `--cpu=` is on the command line."""
+    return "" if value == DEFAULT else value or None
 
 
 def _file(path: StrPath) -> str:

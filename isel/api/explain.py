@@ -1,0 +1,81 @@
+"""`isel explain`: the cause and the fix of a failure, LLVM's matcher log decoded, or why a pattern lost."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from isel.api.observer import Observer
+from isel.dag.nodes import names_in
+from isel.session.blocks import is_chosen_block
+from isel.session.input import Input
+from isel.session.request import Request
+from isel.session.session import Session
+from isel.support.diagnostics import IselError, Location
+from isel.table.model import Table
+from isel.tools.explain.explanation import Explanation
+from isel.tools.explain.input import Inquiry
+
+if TYPE_CHECKING:
+    from isel.tools.explain.logdecode import Match
+    from isel.tools.explain.want import WantAnswer
+
+
+class DecodedLog(NamedTuple):
+    table: Table
+    matches: Iterator[Match]  # streamed, as a log may be of any size
+
+
+class Explained(NamedTuple):
+    failures: Sequence[Explanation]
+    log: DecodedLog | None  # where the input holds a matcher log that the table can decode
+
+    def document(self) -> dict[str, Any]:
+        return {"failures": [failure.document() for failure in self.failures]}
+
+
+def explain(source: Input, request: Request, observer: Observer, block: str = "", node: str = "") -> Explained:
+    """`block` and `node` narrow a matcher log. An input with nothing to explain raises `NoFailureError`."""
+    inquiry = Inquiry(source, request, observer.reporter)
+    if inquiry.has_log and request.table is not None:
+        matches = _chosen_matches(inquiry, request.function, block, node)
+        return Explained(inquiry.explanations, DecodedLog(request.table, matches))
+    if node:
+        raise IselError("--node needs --want, or a matcher log with its table; `isel trace` shows a node's selection")
+    return Explained(inquiry.explanations, None)
+
+
+def _chosen_matches(inquiry: Inquiry, function: str, block: str, node: str) -> Iterator[Match]:
+    """After a failure, only the match that was lost, unless others are asked for."""
+    is_filtered = node or function or block
+    is_lost_only = inquiry.explanations and not is_filtered
+    matches: Iterable[Match] = filter(None, [inquiry.lost_match]) if is_lost_only else inquiry.matches()
+    is_found = False
+    for match in matches:
+        in_function, in_block = names_in(match.title)
+        is_node = not node or match.root.startswith(f"{node}:")
+        if is_node and function in ("", in_function) and is_chosen_block(block, match.title, in_block):
+            is_found = True
+            yield match
+    if is_filtered and not is_found:
+        raise IselError("the log does not show the table running on such a node", Location(inquiry.name))
+
+
+def explain_want(
+    source: Input, request: Request, observer: Observer, want: str, block: str = "", node: str = ""
+) -> list[WantAnswer]:
+    """Why `node` does not get the instruction, or the pattern at the `FILE:LINE`, that `want` names."""
+    from isel.tools.explain.want import likeliest_blocks, wanted_rules, why_not
+
+    if not node:
+        raise IselError("--want needs --node, the id of a node such as t7")
+    session = Session(source, request, observer.reporter)
+    table = session.table.llvm_layout
+    rules, selector = wanted_rules(table, want), session.selector(table)
+    blocks = (dag for dag in session.dags if is_chosen_block(block, dag.title, dag.block))
+    answers = [why_not(selector, dag, node, rules) for dag in likeliest_blocks(blocks, node, rules)]
+    if not answers:
+        raise IselError(f"there is no node {node}", Location(session.name))
+    if len(answers) > 1:
+        observer.reporter.note(f"several blocks have a node {node}; choose one with --function and --block")
+    return answers

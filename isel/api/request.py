@@ -1,0 +1,70 @@
+"""From what a user states, by flags or by a `Config`, to a table and a `Request`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from isel.formats.load import load_table
+from isel.support.diagnostics import Reporter
+from isel.support.monitor import SILENT, Monitor
+from isel.support.source import StrPath
+from isel.table.model import Table
+
+if TYPE_CHECKING:
+    from isel.select.hooks import Hooks
+    from isel.session.request import Request
+
+
+class TableSpec(NamedTuple):
+    """How a table is named: by `name`, or by `llvm_src` and `target`, or not at all."""
+
+    name: str | None = None
+    include_dirs: Sequence[StrPath] = ()
+    defines: Sequence[str] = ()
+    llvm: int | None = None
+    intrinsics: str | None = None
+    llvm_src: str | None = None
+    target: str | None = None
+
+    @property
+    def is_named(self) -> bool:
+        return any(part is not None for part in (self.name, self.llvm_src, self.target))
+
+
+def open_table(spec: TableSpec, reporter: Reporter, monitor: Monitor = SILENT, encoding: str | None = None) -> Table:
+    return load_table(
+        spec.name,
+        include_dirs=spec.include_dirs,
+        defines=spec.defines,
+        llvm=spec.llvm,
+        intrinsics=spec.intrinsics,
+        encoding=encoding,
+        llvm_src=spec.llvm_src,
+        target=spec.target,
+        reporter=reporter,
+        monitor=monitor,
+    )
+
+
+def make_request(
+    table: Table | None,
+    *,
+    triple: str,
+    cpu: str | None,
+    features: str | None,
+    opt: int,
+    options: Mapping[str, str],
+    answers: Mapping[str, str],
+    ir: str | None,
+    hooks: Hooks | None,
+    llc: str,
+) -> Request:
+    """A `cpu` or `features` of None is not stated, and an empty one asks for LLVM's default."""
+    from isel.select.settings import Settings
+    from isel.session.ir import load_ir
+    from isel.session.request import Request
+
+    options = {name.lstrip("-"): value for name, value in options.items()}
+    settings = Settings(triple, cpu or "", features or "", opt, options, answers, load_ir(ir) if ir else None)
+    return Request(table, settings, hooks, llc, states_cpu=cpu is not None, states_features=features is not None)

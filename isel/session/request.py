@@ -1,0 +1,22 @@
+"""`Request`: all that the user said about an input, whether by flags or by a `Config`."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from isel.select.hooks import Hooks
+from isel.select.settings import Settings
+from isel.table.model import Table
+
+
+class Request(NamedTuple):
+    table: Table | None = None  # None leaves the choice to isel
+    settings: Settings = Settings()
+    hooks: Hooks | None = None  # the user's, which go on top of the target's
+    llc: str = ""
+    function: str = ""  # only this one
+    keep_going: bool = False  # past a block that does not select, or a function on which LLVM aborts
+    llvm: int | None = None  # the user's version
+    # An empty CPU or feature list that was stated means LLVM's default. Otherwise the input may say.
+    states_cpu: bool = False
+    states_features: bool = False
