@@ -5,6 +5,8 @@ import inspect
 import json
 import os
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -267,3 +269,9 @@ def test_an_empty_cpu_is_not_stated_and_default_is_what_an_empty_flag_asks_for(t
     failures = isel.explain(paste, config)["failures"]
     assert failures == command("explain", paste, "--json", *flags).json["failures"]
     assert failures[0]["verdict"] == verdict
+
+
+def test_a_program_written_against_the_first_release_still_runs(tmp_path):
+    program = [sys.executable, ROOT / "tests" / "api" / "released_program.py", tmp_path]
+    done = subprocess.run(program, capture_output=True, text=True, check=False)
+    assert (done.stderr, done.stdout) == ("", "<text> 2 True\n")

@@ -21,7 +21,9 @@ from isel.compiler.matcher.factor import factor
 from isel.select.builder import Match
 from isel.select.interpreter import Interpreter
 from isel.select.settings import Settings
-from isel.session.session import Request, Session, open_input
+from isel.session.input import open_input
+from isel.session.request import Request
+from isel.session.session import Session
 from isel.support.diagnostics import Reporter
 from isel.table.pattern_text import describe, written_patterns
 from isel.table.rules import rules
