@@ -18,6 +18,8 @@ from isel.tools.check.dag_diff import Comparer
 from tests.support.nvptx_runs import cases_in
 from tests.support.toy import isel
 
+BEFORE_SELECTION = re.compile(r"(?ms)^Optimized legalized .*?(?=^===== )")
+
 
 def run_on_dumps(case, command, flags):
     settings = case.config
@@ -25,7 +27,7 @@ def run_on_dumps(case, command, flags):
     flags += [f"--option={option}" for option in settings["options"]]
     with tempfile.TemporaryDirectory() as folder:
         dumps = Path(folder, "before.dag")
-        dumps.write_text("".join(re.findall(r"(?ms)^Optimized legalized .*?(?=^===== )", case.text(".log"))))
+        dumps.write_text("".join(BEFORE_SELECTION.findall(case.text(".log"))))
         return isel(command, dumps, "--ir", case.path.with_suffix(".ll"), "--keep-going", *flags).out
 
 
@@ -52,10 +54,10 @@ def matches_in(log):
 
 
 def compare_steps(case, flags):
-    """Nodes that selection itself made are left out: their ids are not LLVM's."""
+    """Only nodes that have a line in the dump count. The ids of inline leaves and of new nodes are not LLVM's."""
     log = case.text(".log")
     ours = matches_in(run_on_dumps(case, "trace", ["--style=llvm", *flags]))
-    given = [{node.id for node in dag.nodes} for dag in parse_dags(log)] if "Optimized legalized" in log else []
+    given = [set(re.findall(r"(?m)^ *(t\d+): ", dump)) for dump in BEFORE_SELECTION.findall(log)]
     for (block, node), theirs in matches_in(log).items():
         if node in given[block]:
             found = ours.get((block, node))
