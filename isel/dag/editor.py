@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from isel.dag.memory import MemoryOperand
-from isel.dag.nodes import Dag, Node, Symbol, Value, leaf_label
+from isel.dag.nodes import UNKNOWN, Dag, Node, Symbol, Value, leaf_label
 from isel.dag.opcodes import TARGET_FORMS, name_for
 from isel.support.valuetypes import CHAIN, GLUE, shape, sign_extend
 
@@ -25,6 +25,7 @@ class Editor:
     def __init__(self, dag: Dag) -> None:
         self._constant_texts: dict[tuple[int, str], tuple[int, str, str, tuple[str]]] = {}
         self._instruction_names: dict[str, str] = {}
+        self.root = Node("", UNKNOWN, UNKNOWN, (UNKNOWN,))  # the node being selected
         self.edits = 0  # counts the changes of operands that can upset the ranks
         self.edit(dag)
 
@@ -139,6 +140,7 @@ class Editor:
         node = self._machine_nodes.get(key)
         if node is None or node.is_dead or node.operands != key[2] or node.opcode != instruction:
             node = Node(self.new_id(), instruction, self._name_of(instruction), key[1], is_machine=True)
+            node.source = self.root.source
             self._attach(node, key[2])
             self.dag.nodes.append(node)
             self.created.append(node)

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from isel.dag.dump.machine_floats import MachineFloats
+from isel.dag.machine_code import MachineCode
 from isel.dag.memory import MemoryOperand
 from isel.support.diagnostics import Location
 from isel.support.valuetypes import CHAIN, GLUE, shape, to_dump
@@ -71,7 +71,7 @@ class Node(Value):
     | Opcode (Target forms too)                                      | `value`                                    |
     |----------------------------------------------------------------|--------------------------------------------|
     | Constant                                                       | int, sign-extended (i1 true is -1)         |
-    | ConstantFP                                                     | float; rounded unless `float_bits` is known |
+    | ConstantFP                                                     | float; see `isel.dag.floats.is_rounded`    |
     | FrameIndex, AssertAlign                                        | int                                        |
     | GlobalAddress, ExternalSymbol, ConstantPool, JumpTable and kin | `Symbol`                                   |
     | CONDCODE; VALUETYPE                                            | "ISD::SETLT"; "i8"                         |
@@ -95,6 +95,7 @@ class Node(Value):
         "origin",
         "other_results",
         "rank",
+        "source",
         "types",
         "value",
     )
@@ -111,6 +112,7 @@ class Node(Value):
         memory_operands: tuple[MemoryOperand, ...] = (),
         is_machine: bool = False,
         is_divergent: bool | None = None,
+        source: str = "",
     ) -> None:
         self.node = self
         self.result = 0
@@ -128,6 +130,7 @@ class Node(Value):
         self.memory_operands = memory_operands
         self.is_machine = is_machine
         self.is_divergent = is_divergent  # None where the dump does not say
+        self.source = source  # its place in the program: "k.cu:12:3", or if inlined "k.h:5:1 @[ k.cu:12:3 ]"
         self.is_dead = False  # it lost its last use, and its operands no longer count it
         self.operands: Sequence[Value] = ()
         self.origin: Origin | None = None
@@ -177,8 +180,14 @@ class Node(Value):
 
     @property
     def float_bits(self) -> int | None:
-        """The bits of a ConstantFP that the dump prints exactly (all types but f32 and f64)."""
+        """The bits of a ConstantFP that the dump prints as such: any type but f32 and f64."""
         return int(self.details[9:-2]) if self.details.startswith("<APFloat(") else None
+
+    @property
+    def block_number(self) -> int | None:
+        """Of a BasicBlock, where a whole log has settled it."""
+        number = self.details.rpartition("%bb.")[2].removesuffix(">")
+        return int(number) if number.isdecimal() and len(number) < 10 else None
 
     @property
     def chain(self) -> Value | None:
@@ -205,6 +214,11 @@ _TYPED_LIKE_CHAINS = frozenset(
 
 def leaf_label(name: str, types: tuple[str, ...], details: str, flags: tuple[str, ...] = ()) -> str:
     return " ".join((f"{name}:{','.join(map(to_dump, types))}", *flags)) + details
+
+
+def block_details(name: str, number: int) -> str:
+    """A BasicBlock with its number, where LLVM prints its address."""
+    return f"<{name} %bb.{number}>" if name else f"<%bb.{number}>"
 
 
 def is_chain(value: Value) -> bool:
@@ -236,11 +250,12 @@ class Dag:
     __slots__ = (
         "_llvm_versions",
         "entry",
-        "floats",
+        "has_exact_floats",
         "is_partial",
         "leaves",
         "location",
         "logged_order",
+        "machine_code",
         "names",
         "next_id",
         "nodes",
@@ -265,7 +280,8 @@ class Dag:
         self.is_partial = False  # a pasted tree: it may have UNKNOWN nodes, and use counts are only lower bounds
         self._llvm_versions = range(0)
         self.opt_level: int | None = None  # where the log says that the function has a level of its own
-        self.floats: MachineFloats | None = None  # what the log goes on to say of the function's constants
+        self.machine_code: MachineCode | None = None  # LLVM's own for the function, which a whole log ends with
+        self.has_exact_floats = False  # each is the nearest value to its digits, even where those are only seven
         self.logged_order: list[Node] = []  # the nodes in the order LLVM's log visits them, if it was there
 
     @property
@@ -297,6 +313,13 @@ class Dag:
         """Make the DAG unusable, so that its memory is freed at once. Python is slow to collect cycles."""
         for node in self.nodes:
             del node.node, node.user_log, node.other_results, node.operands
+
+    def respell(self, leaf: Node, details: str) -> None:
+        """Give a leaf other text, before selection."""
+        self.leaves.pop(leaf.label, None)
+        leaf.details = details
+        leaf.label = leaf.inline_text()
+        self.leaves[leaf.label] = leaf
 
     def find(self, id: str) -> Node | None:
         return next((node for node in self.nodes if node.id == id), None)

@@ -6,7 +6,6 @@ import math
 import re
 import struct
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -67,28 +66,14 @@ class FloatConstants:
         is_typed_by_hand = not re.fullmatch(r"-?(?:\d\.\d{6}e[-+]\d+|nan)", printed, re.I)
         if type not in ("f32", "f64") or is_typed_by_hand or _has_own_digits(bits, type):
             return FloatConstant(type, bits, True, printed)
+        if any(dag.has_exact_floats and dag.leaves.get(node.label) is node for dag in self._dags):
+            return FloatConstant(type, bits, True, printed)
         key = type, _digits(node.value)
-        if logged := self._logged.get(key):
-            return FloatConstant(type, min(logged) if len(logged) == 1 else bits, len(logged) == 1, printed)
         candidates = self._literals.get(key, ())
         if len(candidates) != 1:
             return FloatConstant(type, bits, False, printed)
         is_exact = self._has_only_literals and not (math.isnan(node.value) and self._work.changes_signs)
         return FloatConstant(type, min(candidates), is_exact, printed)
-
-    @cached_property
-    def _logged(self) -> dict[tuple[str, str], set[int]]:
-        """The constants of LLVM's own machine code, by type and digits."""
-        from isel.ir.syntax import double_bits, narrowed
-
-        found: dict[tuple[str, str], set[int]] = {}
-        first = self._dags[0]
-        for kind, literal in first.floats.literals(first.function) if first.floats else ():
-            type = "f32" if kind == "float" else "f64"
-            with suppress(OverflowError):
-                bits = narrowed(double_bits(literal), kind)
-                found.setdefault((type, _digits(float_value(bits, type))), set()).add(bits)
-        return found
 
     @cached_property
     def _literals(self) -> dict[tuple[str, str], set[int]]:

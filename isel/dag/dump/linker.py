@@ -77,7 +77,7 @@ class _Linker:
         value.uses += 1
         dag = Dag(self._in_order(pending), value, self.entry, self.dump.title, self.dump.location)
         dag.stage, dag.opt_level, dag.is_partial = self.dump.stage, self.dump.opt_level, self.is_partial
-        dag.leaves, dag.floats = self.leaves, self.dump.floats
+        dag.leaves = self.leaves
         dag.next_id = next((int(id[1:]) + 1 for id in reversed(ids) if id[0] == "t"), 0)
         return dag
 

@@ -25,6 +25,8 @@ def format_node(node: Node) -> str:
     text = f"{_types_text(node.types)} = {node.name}{flags}{node.details}{' # D:1' if node.is_divergent else ''}"
     if node.operands:
         text += " " + ", ".join([operand.label for operand in node.operands])
+    if node.source:
+        text += f", {node.source}"
     return f"{node.id}: {text}" if node.id else text
 
 
@@ -37,7 +39,7 @@ def format_dag(dag: Dag, stage: str = "Selected") -> str:
     while pending:
         node, depth = pending.pop()
         operands = node.operands
-        if operands and not node.is_divergent:  # nearly every line, so spare it the call
+        if operands and not node.is_divergent and not node.source:  # nearly every line, so spare it the call
             name = f"{node.name} {' '.join(node.flags)}" if node.flags else node.name
             labels = ", ".join(map(_label, operands))
             lines.append(f"{_INDENTS[depth]}{node.id}: {_types_text(node.types)} = {name}{node.details} {labels}")

@@ -1,7 +1,7 @@
 """Reads DAGs from whole `-debug-only=isel` logs, from some dumps, or from a list of nodes typed by hand.
 
-The text is streamed, and only the block at hand is kept. Lines that are not understood are skipped outside a dump.
-Inside one, whatever could change its meaning is an `IselError` with the line.
+The text is streamed, and only the block at hand is kept, or of a whole log the function. Lines that are not understood
+are skipped outside a dump. Inside one, whatever could change its meaning is an `IselError` with the line.
 """
 
 from __future__ import annotations
@@ -9,8 +9,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
+from isel.dag.dump.evidence import dag_of
+from isel.dag.dump.function_log import FunctionLog
 from isel.dag.dump.linker import link
-from isel.dag.dump.machine_floats import MachineFloats
+from isel.dag.dump.prefixes import prefix_pattern
 from isel.dag.dump.text import ID, NODE_LINE, DumpText, why_continued
 from isel.dag.nodes import Dag
 from isel.support.diagnostics import IselError, Location, Note
@@ -37,7 +39,6 @@ _FIRST_NODE = rf"(?<![\w.%]){ID}\s*+:\s*+[\w,]*+\s*+="
 _COLOUR = r"\x1b\[[0-9;]*[mK]"
 _CURLY_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 _CANNOT_SELECT = "Cannot select:"
-_LONGEST_PREFIX = 200
 
 
 def read_dags(path: StrPath, stage: str = "") -> Iterator[Dag]:
@@ -52,7 +53,7 @@ def parse_dags(text: str, name: str = "<input>", stage: str = "") -> Iterator[Da
 
 def dags_in(chunks: Iterable[str], name: str, stage: str = "") -> Iterator[Dag]:
     """The same for pieces of text that each end with a whole line."""
-    return map(link, dumps_in(chunks, name, stage))
+    return map(dag_of, dumps_in(chunks, name, stage))
 
 
 def dumps_in(chunks: Iterable[str], name: str, stage: str = "") -> Iterator[DumpText]:
@@ -62,6 +63,7 @@ def dumps_in(chunks: Iterable[str], name: str, stage: str = "") -> Iterator[Dump
         try:
             scanner.scan(chunk)
         except IselError:
+            scanner.end_function()
             yield from scanner.take_ready()  # the blocks before the fault come first
             raise
         yield from scanner.take_ready()
@@ -102,6 +104,8 @@ class _Scanner:
         self.stage = stage
         self.line = 1  # the number of the next line
         self.ready: list[DumpText] = []
+        self.waiting: list[DumpText] = []  # for the machine code that ends their function
+        self.latest: DumpText | None = None  # the last dump, wanted or not
         self.candidate: DumpText | None = None  # the latest dump of the block at hand
         self.open: DumpText | None = None  # the dump whose lines are being collected
         self.size = 0
@@ -112,11 +116,15 @@ class _Scanner:
         self.unoptimised = ""  # the function that the log last switched to -O0 for
         self.loose: list[tuple[int, str]] = []  # until a header is seen: lines that may be a bare list or a tree
         self.is_blank = True
-        self.floats = MachineFloats()  # of the function at hand
+        self.function = FunctionLog()
 
     def take_ready(self) -> list[DumpText]:
         ready, self.ready = self.ready, []
         return ready
+
+    def end_function(self) -> None:
+        self.ready += self.waiting
+        self.waiting = []
 
     def scan(self, chunk: str) -> None:
         chunk = _plain(chunk)
@@ -145,7 +153,8 @@ class _Scanner:
         return end + 1
 
     def _skip(self, text: str) -> None:
-        self.floats.read(text)
+        if self.function.is_whole:
+            self._read_machine_code(text)
         _, found, rest = text.rpartition("Changing optimization level for Function ")
         if found:
             self.unoptimised = rest.partition("\n")[0].strip()
@@ -155,6 +164,15 @@ class _Scanner:
                     self.loose.append((number, line))
                     self.loose_continued = why_continued(line, self.loose_continued)
                     self._grow(len(line))
+
+    def _read_machine_code(self, text: str) -> None:
+        self.function.read(text)
+        if self.function.size > MAX_DUMP_SIZE:
+            limit = f"one function's machine code is over the limit of {MAX_DUMP_SIZE >> 20} MB"
+            raise IselError(limit, Location(self.name, self.line))
+        if self.function.has_ended:
+            self._release()
+            self.end_function()
 
     def _marked_line(self, line: str) -> None:
         candidate = self.candidate
@@ -171,19 +189,28 @@ class _Scanner:
         elif "SelectionDAG has " in line:
             self._open("", "", line.partition("SelectionDAG has ")[0])
             self._declare(line)
+        elif "selection begins" in line:
+            self.function.is_whole = True
         elif "selection ends" in line:
             self._release()
 
     def _open(self, stage: str, title: str, prefix: str) -> None:
         candidate = self.candidate
         if candidate is not None and not (
-            stage and candidate.stage and title == candidate.title and _is_later(stage, candidate.stage)
+            stage != SELECTED and title == candidate.title and _follows(stage, candidate.stage)
         ):
             self._release()
         self.open = dump = DumpText(Location(self.name, self.line), stage, title)
-        if self.floats.has_started or (title.startswith("%bb.0 ") and stage != SELECTED):
-            self.floats = MachineFloats()
-        dump.floats = self.floats
+        latest = self.latest
+        continues_block = latest is not None and title == latest.title and _follows(stage, latest.stage)
+        if latest is None or self.function.has_begun_code or (title.startswith("%bb.0 ") and not continues_block):
+            self.end_function()
+            self.function = FunctionLog(title)
+        dump.function = self.function
+        self.function.is_whole |= stage in (STAGES[0], SELECTED)
+        if stage == SELECTED and latest and continues_block:
+            latest.selected = dump
+        self.latest = dump
         if self.unoptimised and title.partition("'")[2].startswith(f"{self.unoptimised}:"):
             dump.opt_level = 0
         if stage == self.stage if self.stage else stage != SELECTED:
@@ -192,11 +219,11 @@ class _Scanner:
         self.loose = []
         self.size = 0
         self.after_blank = False
-        self.prefix = _prefix_pattern(prefix) if prefix else None
+        self.prefix = prefix_pattern(prefix) if prefix else None
 
     def _release(self) -> None:
         if self.candidate is not None:
-            self.ready.append(self.candidate)
+            (self.waiting if self.function.is_whole else self.ready).append(self.candidate)
             self.candidate = None
 
     def _declare(self, line: str) -> None:
@@ -240,8 +267,9 @@ class _Scanner:
 
     def finish(self) -> Iterator[DumpText]:
         self._release()
+        self.end_function()
         if self.ready:
-            yield self.ready.pop()
+            yield from self.ready
         elif not self.stages_seen and not self.stage:
             yield self._without_header()
         elif self.stage and self.stage not in self.stages_seen:
@@ -263,7 +291,7 @@ class _Scanner:
         before = first.string[: first.start()] if first else ""
         if not self.loose or before.endswith("node: ") or not (first or re.match(rf"\s*{ID}", self.loose[0][1])):
             raise IselError("there is no DAG here", Location(self.name), [_HOW_TO_DUMP])
-        prefix = _prefix_pattern(before)
+        prefix = prefix_pattern(before)
         dump = DumpText(Location(self.name, self.loose[0][0]))
         for number, line in self.loose:
             found = prefix.match(line) if prefix else None
@@ -293,16 +321,8 @@ def _plain(text: str) -> str:
     return text if "'" in text else text.translate(_CURLY_QUOTES)
 
 
-def _is_later(stage: str, than: str) -> bool:
-    return stage != SELECTED and STAGES.index(stage) > STAGES.index(than)
-
-
-def _prefix_pattern(prefix: str) -> re.Pattern[str] | None:
-    """Matches the like of `prefix`: time stamps and line numbers change from line to line."""
-    words = prefix[:_LONGEST_PREFIX].split()
-    if not words:
-        return None
-    return re.compile("".join(r"\s*+" + re.sub(r"\d+", r"\\s*+\\d++", re.escape(word)) for word in words) + " ?")
+def _follows(stage: str, earlier: str) -> bool:
+    return bool(stage and earlier) and STAGES.index(stage) > STAGES.index(earlier)
 
 
 def _is_like_node(line: str) -> bool:

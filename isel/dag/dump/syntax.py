@@ -15,9 +15,10 @@ from isel.dag.nodes import CONSTANTS, FLOAT_CONSTANTS, Symbol
 from isel.dag.opcodes import symbol_for
 from isel.support.valuetypes import CHAIN, from_dump, shape, sign_extend
 
-# The arguments of `Node` after the id: opcode, name, types, value, details, flags, memory, is_machine, is_divergent.
+# The arguments of `Node` after the id: opcode, name, types, value, details, flags, memory, is_machine, is_divergent
+# and source.
 Head: TypeAlias = tuple[
-    str, str, tuple[str, ...], Any, str, tuple[str, ...], tuple[MemoryOperand, ...], bool, bool | None
+    str, str, tuple[str, ...], Any, str, tuple[str, ...], tuple[MemoryOperand, ...], bool, bool | None, str
 ]
 
 _FLAGS = (
@@ -27,7 +28,8 @@ _FLAGS = (
 _MEMORY = r"\((?:[^()`\"]++|`[^`]*+`|\"[^\"]*+\"|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
 _COMMON_LINE = re.compile(
     rf"([\w,]++ = [\w:.]++(?: (?:{_FLAGS})\b)*+(?:<\((?:[^()`]++|`[^`]*+`|\([^()]*+\))*+\)[^<>]*+>)?+)"
-    r" ((?:(?:t\d++(?::\d)?+|[A-Za-z]++:[a-zA-Z]\w*+(?:<[\w.+-]++>| %\d++|'\w*+')?+)(?:, (?=.)|\Z))++)\Z",
+    r" ((?:(?:t\d++(?::\d)?+|[A-Za-z]++:[a-zA-Z]\w*+(?:<[\w.+-]++>| %\d++|'\w*+')?+)(?:, (?=.)|\Z))++)"
+    r"(?:\Z|(?<=, )([^\s:,<']++:\d++(?::\d++)?+(?: @\[.*+)?+)\Z)",
     re.A,
 )
 _TYPES = r"[A-Za-z][\w.]*+(?:,[A-Za-z][\w.]*+)*+"
@@ -53,6 +55,8 @@ def parse_line(text: str) -> tuple[Head, list[str]]:
     common = _COMMON_LINE.match(text)
     if common is None:
         return _scan_line(text)
+    if common[3]:
+        return (*_common_head(common[1])[:9], common[3]), common[2][:-2].split(", ")
     return _common_head(common[1]), common[2].split(", ")
 
 
@@ -97,7 +101,7 @@ def _head(printed_types: str, name: str, flags: str) -> Head:
         opcode = symbol_for(name) or ""
         if opcode == "ISD::CONDCODE":
             value = f"ISD::{name.upper()}"
-    return opcode or name, name, types, value, "", tuple(flags.split()), (), not opcode, None
+    return opcode or name, name, types, value, "", tuple(flags.split()), (), not opcode, None, ""
 
 
 def _checked_bare(head: Head) -> Head:
@@ -107,7 +111,7 @@ def _checked_bare(head: Head) -> Head:
 
 
 def _with_details(head: Head, details: str) -> Head:
-    opcode, name, types, value, _, flags, memory, is_machine, is_divergent = head
+    opcode, name, types, value, _, flags, memory, is_machine, is_divergent, source = head
     if opcode in _READERS:
         read, what = _READERS[opcode]
         try:
@@ -117,7 +121,7 @@ def _with_details(head: Head, details: str) -> Head:
     elif details.startswith(("<(", "<Mem:(")):
         memory = _memory_operands(details)
         is_machine = is_machine or details[1] == "M"
-    return opcode, name, types, value, details, flags, memory, is_machine, is_divergent
+    return opcode, name, types, value, details, flags, memory, is_machine, is_divergent, source
 
 
 def _memory_operands(details: str) -> tuple[MemoryOperand, ...]:
@@ -145,7 +149,7 @@ def _scan_line(text: str) -> tuple[Head, list[str]]:
     head = _with_details(head, text[start.end() : end]) if end > start.end() else _checked_bare(head)
     marks = _match(_MARKS, text, end)
     if marks[1]:
-        head = (*head[:8], marks[1] == "1")
+        head = (*head[:8], marks[1] == "1", "")
     operands: list[str] = []
     position = marks.end()
     while position < len(text):
@@ -155,7 +159,7 @@ def _scan_line(text: str) -> tuple[Head, list[str]]:
         if label:
             operands.append(label)
         elif separator[1] and _pattern(_LOCATION).match(text, separator.end()):
-            break
+            return (*head[:9], text[separator.end() :]), operands
         else:
             rest = text[separator.end() :][:40]
             wanted = "an operand" if separator[1] or not operands else "a comma"
@@ -276,7 +280,7 @@ def _value_type(details: str, type: str) -> str:
 def _block_name(details: str, type: str) -> str:
     text = _inside(details)
     name, _, address = text.rpartition(" ")
-    return name if address.startswith("0x") else text
+    return name if address.startswith(("0x", "%bb.")) else text
 
 
 def _mask(details: str, type: str) -> tuple[int, ...]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import repeat
 
-from isel.dag.dump.machine_floats import MachineFloats
+from isel.dag.dump.function_log import FunctionLog
 from isel.support.diagnostics import IselError, Location, Note
 
 ID = r"(?:t\d{1,18}|0x[0-9a-fA-F]{1,16})"
@@ -29,6 +29,11 @@ def why_continued(line: str, why_before: str = "") -> str:
     return _AFTER_EXPRESSION if "!DIExpression(" in line and line.rstrip().endswith(")") else ""
 
 
+def without_addresses(text: str) -> str:
+    """LLVM prints metadata that has no number as its address, which differs from run to run."""
+    return re.sub(r"(MDNode:ch|SrcValue:ch|![\w.]+ )<0x[0-9a-f]+>", r"\1<...>", text)
+
+
 class DumpText:
     """A run is some whole lines `id: text`, with the number of the first. Within a node, lines are joined by \\r."""
 
@@ -36,11 +41,12 @@ class DumpText:
         "continued",
         "declared",
         "ends_mid_line",
-        "floats",
+        "function",
         "is_tree",
         "location",
         "opt_level",
         "runs",
+        "selected",
         "stage",
         "title",
         "visits",
@@ -56,7 +62,8 @@ class DumpText:
         self.ends_mid_line = False
         self.is_tree = False  # from a "Cannot select" message
         self.opt_level: int | None = None
-        self.floats: MachineFloats | None = None
+        self.function: FunctionLog | None = None
+        self.selected: DumpText | None = None  # what LLVM made of it, where the log goes on to say
         self.visits: list[tuple[str, str]] = []  # (id, text) of each node that LLVM's log starts to select
 
     def add_run(self, number: int, text: str) -> None:
@@ -81,7 +88,10 @@ class DumpText:
 
     def lines(self) -> list[list[str]]:
         """Each node as its id and its text."""
-        lines = "".join([text for _, text in self.runs]).split("\n")
+        whole = "".join([text for _, text in self.runs])
+        if "<0x" in whole and self.function and self.function.is_whole:
+            whole = without_addresses(whole)
+        lines = whole.split("\n")
         lines.pop()
         return list(map(str.split, map(str.lstrip, lines), repeat(": "), repeat(1)))
 
