@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from bisect import bisect
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -75,19 +74,6 @@ class IrBody:
         """Every float or double literal, as the bits of a double."""
         literal = r"(?<![-\w$.%@!])(?:0x[0-9A-Fa-f]{1,16}|[-+]?[0-9]+\.[0-9]*(?:[eE][-+]?[0-9]+)?)(?![\w.:])"
         return frozenset(map(double_bits, set(re.findall(literal, self._code))))
-
-    @cached_property
-    def short_floats(self) -> frozenset[tuple[str, int]]:
-        """Every half or bfloat literal in hexadecimal: the letter H or R, and its bits."""
-        return frozenset(
-            (kind, int(bits, 16)) for kind, bits in re.findall(r"\b0x([HR])([0-9A-Fa-f]{4})\b", self._code)
-        )
-
-    @cached_property
-    def mentions(self) -> Counter[str]:
-        """How often each local value is named, its definition included."""
-        names = re.compile(rf"{_TEXT}|%({NAME})").findall(self._source.text, self._start, self._end)
-        return Counter("%" + unquote(name) for name in names if name)
 
     @cached_property
     def globals(self) -> set[str]:

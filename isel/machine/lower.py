@@ -76,7 +76,7 @@ class _Function:
         self.name = dags[0].function
         self._dags = dags
         self._ir = settings.ir.function_of_block(self.name) if settings.ir else None
-        self._floats = FloatConstants(self._ir, dags, settings)
+        self._floats = FloatConstants(self._ir)
         self._registers: dict[int, VirtualRegister] = {}
         named = (_virtual_number(node) for dag in dags for node in dag.nodes if node.opcode == "ISD::Register")
         self._next_number = 1 + max((number for number in named if number is not None), default=-1)
@@ -104,7 +104,7 @@ class _Function:
             self._registers[number] = VirtualRegister(number, leaf.type, self.instructions.class_for(leaf.type))
         return self._registers[number]
 
-    def leaf_operand(self, leaf: Node) -> Operand:
+    def leaf_operand(self, leaf: Node, dag: Dag) -> Operand:
         opcode, value = leaf.opcode, leaf.value
         if opcode in CONSTANTS:
             return int(value)
@@ -114,23 +114,27 @@ class _Function:
         if opcode == "ISD::Register":
             return self.named_register(leaf)
         if opcode in FLOAT_CONSTANTS:
-            return self._float(leaf)
+            return self._float(leaf, dag)
         if opcode in ("ISD::FrameIndex", "ISD::TargetFrameIndex"):
             return FrameSlot(value)
         if opcode == "ISD::BasicBlock":
             return self._block(leaf)
         return OtherOperand(leaf.name + leaf.details)
 
-    def _float(self, leaf: Node) -> Operand:
-        constant = self._floats.read(leaf)
+    def _float(self, leaf: Node, dag: Dag) -> Operand:
+        constant = self._floats.read(leaf, dag)
         if not constant.is_exact:
-            remedy = "the IR does not settle its bits" if self._ir else "--ir or the whole log can give its exact bits"
+            remedy = (
+                "the log does not settle its bits" if dag.machine_code else "IR or a whole log as input has its bits"
+            )
             message = f"the float constant {constant.printed} is rounded in the dump, and {remedy}"
             self.reporter.warn(f"{message}; each such constant is marked", once="rounded float")
         return constant
 
     def _block(self, leaf: Node) -> Operand:
         name = leaf.value or ""
+        if leaf.block_number is not None:
+            return BlockOperand(leaf.block_number, name)
         address = leaf.details.strip("<>").rpartition(" ")[2]
         target = BlockOperand(self._block_numbers.get(name), name, address if address.startswith("0x") else "")
         if target.number is None and name in self._block_numbers:
@@ -237,7 +241,7 @@ class _Block:
 
     def _leaf(self, leaf: Node) -> Operand:
         """A leaf that needs an instruction and has none is shown as a node that was not selected."""
-        operand = self._function.leaf_operand(leaf)
+        operand = self._function.leaf_operand(leaf, self._dag)
         if leaf.opcode in LEFT_ALONE or leaf.type == CHAIN or not any(map(_is_selected, leaf.users())):
             return operand
         register = self._result_register(leaf, "")

@@ -7,7 +7,7 @@ import re
 import struct
 from collections.abc import Iterable, Iterator
 
-from isel.machine.floats import float_value
+from isel.dag.floats import float_value
 from isel.machine.model import (
     BlockOperand,
     FloatConstant,

@@ -36,10 +36,9 @@ class HookContext(Editor):
         self.uncertain_uses: set[Value] = set()  # their use counts depend on a node that was left unselected
         self.out_of_order: set[Node] = set()  # unselected nodes that have come to depend on one of a higher rank
         self.select: Callable[[Node], Node]  # selects a node that a hook made, by the table alone
-        self.root = nothing = Node("", UNKNOWN, UNKNOWN, (UNKNOWN,))  # the node being selected
         self.parent: Node | None = None  # in a complex pattern, the node whose operand is being matched
         self._function_name: str | None = None
-        super().__init__(Dag([], nothing, None))
+        super().__init__(Dag([], Node("", UNKNOWN, UNKNOWN, (UNKNOWN,)), None))
 
     @cached_property
     def subtarget(self) -> Subtarget:

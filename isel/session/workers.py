@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import redirect_stderr, suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from isel.dag.dump.linker import link
+from isel.dag.dump.evidence import dag_of
 from isel.dag.dump.reader import dumps_in
 from isel.dag.dump.text import DumpText
 from isel.dag.nodes import Dag, names_in
@@ -71,7 +71,7 @@ def share_out(
             if index == 0:
                 yield first
                 del batch[:1]
-            yield from [text] if text else map(link, batch)
+            yield from [text] if text else map(dag_of, batch)
     finally:
         _stop(workers)
 
@@ -121,7 +121,7 @@ def _rendered(batch: list[DumpText], selector: Selector, render: Callable[[Selec
     context, texts = selector.context, []
     before = len(context.reporter.messages), context.pointer_type
     for dump in batch:
-        selection = selector.select(link(dump))
+        selection = selector.select(dag_of(dump))
         if selection.failures:
             return ""
         texts.append(render(selection))

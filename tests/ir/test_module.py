@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from isel.ir.floats import FloatWork
 from isel.ir.layout import NaturalLayout
 from isel.ir.module import IrModule, read_ir
 from isel.ir.syntax import Address
@@ -95,7 +94,6 @@ def read_everything(text):
     for function in map(module.function, module.function_names):
         body = function.body
         found += [body.floats, body.loads, body.allocas, body.derived_from(bool)]
-        found += [FloatWork(function, False).may_make_constants([("fma", 1)])]
         found += [layout.extent(argument.by_value or argument.type) for argument in function.arguments]
     return found + [
         (layout.extent(each.type), each.initializer) for each in map(module.variable, module.variable_names)

@@ -11,6 +11,7 @@ from isel.cxx.evaluator import Array
 from isel.cxx.modelled import Modelled, spelled
 from isel.cxx.numbers import APFloat, APInt
 from isel.cxx.values import CxxValue, Int, Object, Symbol, Unknown, UnknownError, int64, integer, unsigned
+from isel.dag.floats import is_rounded
 from isel.dag.memory import MemoryOperand
 from isel.dag.nodes import CONSTANTS, FLOAT_CONSTANTS, UNKNOWN, Node, Value
 from isel.select.cxx.types import Size, ValueType
@@ -188,7 +189,7 @@ def _float_constant(pointer: NodePointer) -> APFloat:
     if node.opcode in FLOAT_CONSTANTS and node.float_bits is not None:
         return APFloat(node.type, 0.0, node.float_bits)
     printed = APFloat(node.type, pointer.held("ConstantFPSDNode"))
-    if printed.value == 0 or not math.isfinite(printed.value):
+    if printed.value == 0 or not math.isfinite(printed.value) or context.dag.has_exact_floats or not is_rounded(node):
         return printed
     patterns = context.function.body.floats if context.function else ()
     literals = [APFloat("f64", 0.0, bits).value for bits in patterns]

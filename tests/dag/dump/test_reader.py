@@ -1,5 +1,6 @@
 import gzip
 import math
+import re
 
 import pytest
 from hypothesis import given
@@ -117,7 +118,6 @@ NOISE = {
     "debug values": lambda text: text.replace(
         "nsw", 'nsw [NoOfDbgValues=1] DbgVal(Order=3)(SDNODE=t4:0):"v"' + EXPRESSION
     ),
-    "source locations": lambda text: text.replace("<-5>", r"<-5>, C:\a b, c.cu:3:9 @[ d.h:1 @[ e.h:2:2 ] ]"),
     "interleaved": lambda text: text.replace("    t6", "make[2]: Entering directory\n    t6"),
 }
 
@@ -127,6 +127,14 @@ NOISE = {
 def test_noise_changes_nothing(noise, has_header):
     clean = DUMP * 2 if has_header else BODY.partition("\n")[2]
     assert printed(NOISE[noise](clean)) == printed(clean)
+
+
+@pytest.mark.parametrize("source", ["k.cu:3:9", "t1.cu:0", r"C:\a b, c.cu:3:9 @[ d.h:1 @[ e.h:2:2 ] ]"])
+def test_a_source_location_is_kept(source):
+    text = DUMP.replace("<-5>", f"<-5>, {source}")
+    (dag,) = parse_dags(text)
+    assert (dag.find("t4").source, len(dag.find("t4").operands), dag.find("t6").source) == (source, 2, "")
+    assert format_dag(dag, dag.stage) == text
 
 
 @pytest.mark.parametrize("encode", [lambda text: text.encode("utf-16"), lambda text: gzip.compress(text.encode())])
@@ -322,8 +330,10 @@ def test_real_logs_are_read_and_printed_back(corpus, name):
 
     blocks = 0
     for path in sorted(corpus(name).glob("*.log"))[::6]:
-        known = set(lines(path.read_text().replace(" # D:1", "")))
-        for dag in read_dags(path):
+        log = path.read_text()
+        known = set(lines(log.replace(" # D:1", "")))
+        dumps = re.findall(r"(?ms)^Optimized legalized selection DAG.*?(?=^=====)", log)  # alone, they are not respelt
+        for dag in parse_dags("".join(dumps)) if dumps else ():
             blocks += 1
             text = format_dag(dag, dag.stage).replace(" # D:1", "")
             assert set(lines(text)) <= known, path
