@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from isel.dag.dump.text import DumpText
 from isel.dag.machine_code import MachineCode
 from isel.dag.memory import MemoryOperand
 from isel.support.diagnostics import Location
@@ -38,6 +39,7 @@ class Origin(NamedTuple):
     hook: str  # the name of the hook or built-in handling; empty for the table
     covered: tuple[tuple[str, str], ...]  # (id, printed name) of the DAG nodes it stands for, the root first
     memory: MemoryOperand | None = None  # the root's, which some instructions drop
+    replayed: str = ""  # what LLVM's log gave: "checks" that chose the pattern, "operands", or the whole "instruction"
 
 
 class Value:
@@ -249,9 +251,11 @@ class Dag:
 
     __slots__ = (
         "_llvm_versions",
+        "dump",
         "entry",
         "has_exact_floats",
         "is_partial",
+        "is_replayed",
         "leaves",
         "location",
         "logged_order",
@@ -282,6 +286,8 @@ class Dag:
         self.opt_level: int | None = None  # where the log says that the function has a level of its own
         self.machine_code: MachineCode | None = None  # LLVM's own for the function, which a whole log ends with
         self.has_exact_floats = False  # each is the nearest value to its digits, even where those are only seven
+        self.dump: DumpText | None = None  # its text, where a log goes on to say how LLVM selected it
+        self.is_replayed = False  # it was selected with the help of that log
         self.logged_order: list[Node] = []  # the nodes in the order LLVM's log visits them, if it was there
 
     @property

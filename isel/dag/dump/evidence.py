@@ -10,9 +10,17 @@ from isel.dag.nodes import FLOAT_CONSTANTS, Dag, block_details
 
 
 def dag_of(dump: DumpText) -> Dag:
-    dag, function = link(dump), dump.function
+    dag = link(dump)
+    add_evidence(dag, dump)
+    return dag
+
+
+def add_evidence(dag: Dag, dump: DumpText) -> None:
+    function = dump.function
     if function is None or not function.is_whole:
-        return dag
+        return
+    if dump.matching:
+        dag.dump = dump
     block = function.code.blocks.get(dag.block_number or 0) if function.code else None
     if dump.stage not in ("Optimized legalized", "Selected"):  # earlier ones have other branches and constants
         block = None
@@ -23,7 +31,6 @@ def dag_of(dump: DumpText) -> Dag:
         from isel.dag.dump.exact_floats import make_floats_exact
 
         make_floats_exact(dag, dump.selected, block)
-    return dag
 
 
 def _number_blocks(dag: Dag, function: FunctionLog, block: LoggedBlock | None) -> None:

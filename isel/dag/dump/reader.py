@@ -153,6 +153,8 @@ class _Scanner:
         return end + 1
 
     def _skip(self, text: str) -> None:
+        if self.candidate is not None and self.candidate.matching:
+            self.candidate.matching.append(text)
         if self.function.is_whole:
             self._read_machine_code(text)
         _, found, rest = text.rpartition("Changing optimization level for Function ")
@@ -180,6 +182,7 @@ class _Scanner:
             found = re.match(NODE_LINE, line.partition(" on root node: ")[2], re.A)
             if found and candidate is not None and not self.stage:
                 candidate.visits.append((found[1], found[2]))
+                candidate.matching.append(f"{line}\n")
                 self._grow(len(line))
         elif " selection DAG:" in line:
             before, _, title = line.partition(" selection DAG:")

@@ -44,6 +44,7 @@ class DumpText:
         "function",
         "is_tree",
         "location",
+        "matching",
         "opt_level",
         "runs",
         "selected",
@@ -65,6 +66,7 @@ class DumpText:
         self.function: FunctionLog | None = None
         self.selected: DumpText | None = None  # what LLVM made of it, where the log goes on to say
         self.visits: list[tuple[str, str]] = []  # (id, text) of each node that LLVM's log starts to select
+        self.matching: list[str] = []  # the log from the first of those to the end of selection, in pieces
 
     def add_run(self, number: int, text: str) -> None:
         """Lines that are known to have the right form."""
