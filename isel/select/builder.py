@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
 from isel.cxx.values import Unknown, UnknownError
 from isel.dag.editor import EditError
@@ -13,48 +12,12 @@ from isel.select.chains import joined, move_chain_users
 from isel.select.context import Context
 from isel.select.events import Emitted, Listener
 from isel.select.hooks import call_hook
-from isel.support.valuetypes import CHAIN, GLUE, POINTER
+from isel.select.match import Match
+from isel.support.valuetypes import CHAIN, GLUE
 from isel.table.steps import CHAIN as CHAIN_FLAG
-from isel.table.steps import GLUE_INPUT, GLUE_OUTPUT, MEMREFS, Op, Step
+from isel.table.steps import GLUE_INPUT, GLUE_OUTPUT, MEMREFS, Op, Step, UnhandledStepError
 
-BUILDING = frozenset(
-    {
-        Op.EMIT_INTEGER,
-        Op.EMIT_REGISTER,
-        Op.EMIT_CONVERT_TO_TARGET,
-        Op.EMIT_COPY_TO_REG,
-        Op.EMIT_NODE_XFORM,
-        Op.EMIT_NODE,
-    }
-)
-CONVERTED = CONSTANTS | FLOAT_CONSTANTS
-
-
-class Match(NamedTuple):
-    """A pattern that fits. Nothing has been built for it yet."""
-
-    position: int  # of the finishing step
-    plan: Sequence[Step]  # the result-building steps, the finishing one last
-    slots: list[Value]  # those that the plan fills hold placeholders
-    memory: Sequence[MemoryOperand]
-    glue: Value | None
-    chained: Sequence[Value]  # the matched nodes that have chains
-    chains: Sequence[Value] | None  # what those wait for; None if the pattern has no chain
-
-    def outcome(self) -> Hashable:
-        """Equal for two matches that would build the same thing."""
-        names: list[Hashable] = list(self.slots)
-        effects: list[Hashable] = [tuple(self.memory), self.glue, tuple(self.chained)]
-        numbers: dict[Hashable, int] = {}
-        for step in self.plan:
-            name = step.op, step.symbol, step.value, step.types, step.flags, tuple(names[slot] for slot in step.slots)
-            if step.op in (Op.EMIT_COPY_TO_REG, Op.MORPH_NODE_TO, Op.COMPLETE_MATCH):
-                effects.append(name)
-                continue
-            number = numbers.setdefault(name, len(numbers))
-            for result in range(len(step.types) if step.op == Op.EMIT_NODE else 1):
-                names[step.recorded + result] = number, result
-        return tuple(effects), tuple(numbers)
+_CONVERTED = CONSTANTS | FLOAT_CONSTANTS
 
 
 def build(context: Context, root: Node, match: Match, listener: Listener | None = None) -> Node:
@@ -62,40 +25,51 @@ def build(context: Context, root: Node, match: Match, listener: Listener | None 
     slots, glue = list(match.slots), match.glue
     chain = None if match.chains is None else joined(context, match.chains)
     for step in match.plan[:-1]:
-        if step.op == Op.EMIT_COPY_TO_REG:
+        if make := _OPERAND_MAKERS.get(step.op):
+            slots[step.recorded] = make(context, step, slots)
+        elif step.op is Op.EMIT_COPY_TO_REG:
             copy = context.copy_to_register(chain or context.entry, step.symbol, slots[step.slots[0]], glue)
             chain, glue = copy.results
-        elif step.op == Op.EMIT_NODE:
-            node = context.machine_node(step.symbol, *node_parts(context, step, root, slots, chain, glue, match.memory))
+        elif step.op is Op.EMIT_NODE:
+            types, operands, memory = _node_parts(context, step, root, slots, chain, glue, match.memory)
+            node = context.machine_node(step.symbol, types, operands, memory)
             slots[step.recorded : step.recorded + len(step.types)] = node.results[: len(step.types)]
             chain, glue = _chain_and_glue(step, node, chain, glue)
             if listener:
                 listener(Emitted(node))
         else:
-            slots[step.recorded] = _operand(context, step, slots)
+            raise UnhandledStepError(step)
     step = match.plan[-1]
-    others = [value.node for value in match.chained if value.node is not root]
-    if step.op == Op.MORPH_NODE_TO:
-        node = context.morph(root, step.symbol, *node_parts(context, step, root, slots, chain, glue, match.memory))
-        chain, _ = _chain_and_glue(step, node, chain, glue)
-        if others and chain is not None:
-            move_chain_users(context, others, chain)
+    if step.op is Op.MORPH_NODE_TO:
+        types, operands, memory = _node_parts(context, step, root, slots, chain, glue, match.memory)
+        folded = [value.node for value in match.chained if value.node is not root] if match.chained else None
+        node = context.morph(root, step.symbol, types, operands, memory)
+        if folded and (chain := _chain_and_glue(step, node, chain, glue)[0]) is not None:
+            move_chain_users(context, folded, chain)
         return node
-    return _complete(context, root, [slots[slot] for slot in step.slots], match, chain, glue)
+    if step.op is Op.COMPLETE_MATCH:
+        return _complete(context, root, [slots[slot] for slot in step.slots], match, chain, glue)
+    raise UnhandledStepError(step)
 
 
-def _operand(context: Context, step: Step, slots: Sequence[Value]) -> Value:
-    if step.op == Op.EMIT_REGISTER:
-        return context.register(step.symbol, context.actual_type(step.types[0]))
-    if step.op == Op.EMIT_INTEGER:
-        type = context.actual_type(step.types[0])
-        if step.symbol:  # a register class or subregister index, whose number the table does not hold
-            return context.leaf("ISD::TargetConstant", type, step.symbol, f"<{step.symbol}>")
-        return context.constant(step.value, type)
+def _integer(context: Context, step: Step, slots: Sequence[Value]) -> Value:
+    type = context.actual_type(step.types[0])
+    if step.symbol:  # a register class or subregister index, whose number the table does not hold
+        return context.leaf("ISD::TargetConstant", type, step.symbol, f"<{step.symbol}>")
+    return context.constant(step.value, type)
+
+
+def _converted(context: Context, step: Step, slots: Sequence[Value]) -> Value:
     value = slots[step.slots[0]]
-    if step.op == Op.EMIT_CONVERT_TO_TARGET:
-        return context.to_target(value) if value.node.opcode in CONVERTED else value
-    return transformed(context, step.value, value)
+    return context.to_target(value) if value.node.opcode in _CONVERTED else value
+
+
+_OPERAND_MAKERS: dict[Op, Callable[[Context, Step, Sequence[Value]], Value]] = {
+    Op.EMIT_INTEGER: _integer,
+    Op.EMIT_REGISTER: lambda context, step, slots: context.register(step.symbol, context.actual_type(step.types[0])),
+    Op.EMIT_CONVERT_TO_TARGET: _converted,
+    Op.EMIT_NODE_XFORM: lambda context, step, slots: transformed(context, step.value, slots[step.slots[0]]),
+}
 
 
 def transformed(context: Context, number: int, value: Value) -> Value:
@@ -107,7 +81,7 @@ def transformed(context: Context, number: int, value: Value) -> Value:
     return result
 
 
-def node_parts(
+def _node_parts(
     context: Context,
     step: Step,
     root: Node,
@@ -117,23 +91,24 @@ def node_parts(
     memory: Sequence[MemoryOperand],
 ) -> tuple[tuple[str, ...], list[Value], Sequence[MemoryOperand]]:
     """The types, operands and memory operands of the instruction that a step makes."""
-    flags = step.flags
+    types = tuple(map(context.actual_type, step.types))
     operands = [slots[slot] for slot in step.slots]
+    flags = step.flags
+    if not flags:
+        return types, operands, ()
     if step.variadic is not None:
         for operand in root.operands[step.variadic + bool(flags & CHAIN_FLAG) :]:
             if operand.type == GLUE:
                 break
             operands.append(operand)
     if flags & CHAIN_FLAG:
+        types += (CHAIN,)
         operands.append(chain or context.entry)
+    if flags & GLUE_OUTPUT:
+        types += (GLUE,)
     if flags & GLUE_INPUT and glue is not None:
         operands.append(glue)
-    return result_types(context, step), operands, kept_memory(context, step.symbol, memory) if flags & MEMREFS else ()
-
-
-def result_types(context: Context, step: Step) -> tuple[str, ...]:
-    types = tuple(map(context.actual_type, step.types)) if POINTER in step.types else step.types
-    return types + (CHAIN,) * bool(step.flags & CHAIN_FLAG) + (GLUE,) * bool(step.flags & GLUE_OUTPUT)
+    return types, operands, kept_memory(context, step.symbol, memory) if flags & MEMREFS else ()
 
 
 def kept_memory(context: Context, symbol: str, memory: Sequence[MemoryOperand]) -> Sequence[MemoryOperand]:

@@ -1,4 +1,4 @@
-"""The table's checks on values. Each answers True, False or `Unknown`."""
+"""What each check and switch of a table asks of the DAG. The interpreter and every tool get their answers here."""
 
 from __future__ import annotations
 
@@ -8,12 +8,17 @@ from typing import Any, TypeAlias
 
 from isel.cxx.values import Unknown, UnknownError
 from isel.dag.nodes import CONSTANTS, FLOAT_CONSTANTS, UNKNOWN, Node, Value
+from isel.select.chains import fold_obstacle, input_chains
 from isel.select.context import Context
 from isel.select.hooks import call_hook
 from isel.support.valuetypes import POINTER, shape, zero_extend
-from isel.table.steps import Op, Step
+from isel.table.steps import CHECK_OF_SWITCH, Op, Step, UnhandledStepError
 
 Answer: TypeAlias = "bool | Unknown"
+# Two checks hand on values when they hold: a complex pattern its operands, and a merge the chains to wait for.
+Outcome: TypeAlias = "Answer | list[Value]"
+Label: TypeAlias = "str | int | Unknown | None"  # of a switch's case
+Stack: TypeAlias = tuple[Value, ...]  # the way from the root down to a value, which is the last
 
 _UNDEFINED = ("ISD::UNDEF", "ISD::POISON")
 _FIRST_WITH_SPLATS = 12
@@ -31,19 +36,18 @@ def placeholder() -> Node:
 
 
 class Checks:
-    """`by_op[step.op](step, value)` for the checks that need only their subject."""
-
     def __init__(self, context: Context) -> None:
-        self._context = context
+        self.context = context
         self._table = context.table
         self._conditions: dict[int, Answer] = {}
         self._conditions_hold_for: object = None
-        self.by_op: dict[Op, Callable[[Step, Value], Answer]] = {
-            Op.CHECK_OPCODE: self._opcode,
-            Op.CHECK_TYPE: self._type,
+        # The checks and switches that need nothing but the value that they look at.
+        self.of_one_value: dict[Op, Callable[[Step, Value], Any]] = {
+            Op.CHECK_OPCODE: lambda step, value: _is(_opcode_of(value), step.symbol),
+            Op.CHECK_INTEGER: lambda step, value: _is(_integer_of(value), step.value),
+            Op.CHECK_COND_CODE: lambda step, value: _is(_cond_code_of(value), step.symbol),
+            Op.CHECK_TYPE: lambda step, value: _is(_type_of(value), context.actual_type(step.types[0])),
             Op.CHECK_TYPE_RES: self._result_type,
-            Op.CHECK_INTEGER: self._integer,
-            Op.CHECK_COND_CODE: self._condition_code,
             Op.CHECK_VALUE_TYPE: self._value_type,
             Op.CHECK_AND_IMM: self._mask,
             Op.CHECK_OR_IMM: self._mask,
@@ -51,10 +55,48 @@ class Checks:
             Op.CHECK_IMM_ALL_ZEROS_V: self._splat,
             Op.CHECK_PATTERN_PREDICATE: lambda step, value: self.condition(step.value),
             Op.CHECK_PREDICATE: lambda step, value: self.node_predicate(step.value, value),
+            **dict.fromkeys(CHECK_OF_SWITCH, self.case),
         }
 
+    def evaluate(self, check: Step, stack: Stack, others: Sequence[Value] = ()) -> Outcome:
+        """Ask a check of the last value of `stack`. `others` are the values in its slots."""
+        value = stack[-1]
+        if test := self.of_one_value.get(check.op):
+            answer: Answer = test(check, value)
+            return answer
+        match check.op:
+            case Op.EMIT_MERGE_INPUT_CHAINS:
+                chains = input_chains(self.context, stack[0].node, others)
+                return False if isinstance(chains, str) else chains
+            case Op.CHECK_COMPLEX_PAT:
+                operands = self.complex_pattern(check.value, value, stack[-2].node if len(stack) > 1 else None)
+                return False if operands is None else operands if isinstance(operands, Unknown) else list(operands)
+            case Op.CHECK_SAME:
+                return not_shown(value) if UNKNOWN in (value.label, others[0].label) else value is others[0]
+            case Op.CHECK_PREDICATE_WITH_OPERANDS:
+                return self.node_predicate(check.value, value, others)
+            case Op.CHECK_FOLDABLE_CHAIN_NODE:
+                obstacle = fold_obstacle(self.context, stack)
+                return obstacle if isinstance(obstacle, Unknown) else not obstacle
+        raise UnhandledStepError(check)
+
+    def case(self, switch: Step, value: Value) -> Label:
+        """The label of the case that fits `value`, or None if none does."""
+        label = _LABELS[switch.op](value)
+        if label == self.context.pointer_type and POINTER in switch.cases:
+            return next(case for case in switch.cases if case in (label, POINTER))
+        return label if label in switch.cases or isinstance(label, Unknown) else None
+
+    def obstacle(self, check: Step, stack: Stack, others: Sequence[Value]) -> str:
+        """In words, what makes a fold or a merge of chains fail."""
+        if check.op is Op.CHECK_FOLDABLE_CHAIN_NODE:
+            found: object = fold_obstacle(self.context, stack)
+        else:
+            found = input_chains(self.context, stack[0].node, others)
+        return found if isinstance(found, str) else ""
+
     def start_block(self) -> None:
-        context = self._context
+        context = self.context
         situation = context.function, context.opt_level, context.pointer_type
         if situation != self._conditions_hold_for:
             self._conditions_hold_for = situation
@@ -64,13 +106,13 @@ class Checks:
         """A pattern predicate, which is the same for every node of a function."""
         answer = self._conditions.get(number)
         if answer is None:
-            answer = self._conditions[number] = self._context.cxx.pattern_predicate(self._table.conditions[number])
+            answer = self._conditions[number] = self.context.cxx.pattern_predicate(self._table.conditions[number])
         return answer
 
     def node_predicate(self, number: int, value: Value, operands: Sequence[Value] | None = None) -> Answer:
         if value.node.opcode == UNKNOWN:
             return not_shown(value)
-        context = self._context
+        context = self.context
         predicate = (self._table.node_predicates if operands is None else self._table.operand_predicates)[number]
         hook = context.hooks.predicates.get(predicate.name)
         if hook is None:
@@ -81,10 +123,10 @@ class Checks:
     def complex_pattern(self, number: int, value: Value, parent: Node | None) -> Sequence[Value] | Unknown | None:
         """The operands that it appends, or None if it does not match."""
         pattern = self._table.complex_patterns[number]
-        hook = self._context.hooks.complex_patterns.get(pattern.function)
+        hook = self.context.hooks.complex_patterns.get(pattern.function)
         if hook is None:
             return Unknown(f"the complex pattern {pattern.function}() has no hook")
-        self._context.parent = parent
+        self.context.parent = parent
         operands: Sequence[Value] | Unknown | None = self._call(hook, value)
         if operands is None or isinstance(operands, Unknown):
             return operands
@@ -95,41 +137,21 @@ class Checks:
 
     def _call(self, hook: Callable[..., Any], *arguments: Value) -> Any:
         try:
-            return call_hook(hook, self._context, *arguments)
+            return call_hook(hook, self.context, *arguments)
         except UnknownError as fault:
             return fault.unknown
-
-    def _opcode(self, step: Step, value: Value) -> Answer:
-        opcode = value.node.opcode
-        return not_shown(value) if opcode == UNKNOWN else opcode == step.symbol
-
-    def _type(self, step: Step, value: Value) -> Answer:
-        return not_shown(value) if value.type == UNKNOWN else value.type == self._context.actual_type(step.types[0])
 
     def _result_type(self, step: Step, value: Value) -> Answer:
         node = value.node
         if node.opcode == UNKNOWN:
             return not_shown(value)
-        return step.value < len(node.types) and self._type(step, node.result_value(step.value))
-
-    def _integer(self, step: Step, value: Value) -> Answer:
-        node = value.node
-        # A dump prints constants inline, so an operand that is only an id is none.
-        if node.opcode == UNKNOWN and not node.id:
-            return not_shown(value)
-        return node.opcode in CONSTANTS and node.value == step.value
-
-    def _condition_code(self, step: Step, value: Value) -> Answer:
-        node = value.node
-        return (
-            not_shown(value) if node.opcode == UNKNOWN else node.opcode == "ISD::CONDCODE" and node.value == step.symbol
-        )
+        return step.value < len(node.types) and node.types[step.value] == self.context.actual_type(step.types[0])
 
     def _value_type(self, step: Step, value: Value) -> Answer:
         node = value.node
         if node.opcode == UNKNOWN:
             return not_shown(value)
-        return node.opcode == "ISD::VALUETYPE" and node.value == self._context.actual_type(step.types[0])
+        return node.opcode == "ISD::VALUETYPE" and node.value == self.context.actual_type(step.types[0])
 
     def _mask(self, step: Step, value: Value) -> Answer:
         node = value.node
@@ -168,6 +190,38 @@ class Checks:
         return next((answer for answer in answers if isinstance(answer, Unknown)), True)
 
 
+def _opcode_of(value: Value) -> Label:
+    return not_shown(value) if value.node.opcode == UNKNOWN else value.node.opcode
+
+
+def _type_of(value: Value) -> Label:
+    return not_shown(value) if value.type == UNKNOWN else value.type
+
+
+def _integer_of(value: Value) -> Label:
+    node = value.node
+    if node.opcode == UNKNOWN and not node.id:  # a dump prints constants inline, so an operand that has an id is none
+        return not_shown(value)
+    return node.value if node.opcode in CONSTANTS else None
+
+
+def _cond_code_of(value: Value) -> Label:
+    node = value.node
+    return not_shown(value) if node.opcode == UNKNOWN else node.value if node.opcode == "ISD::CONDCODE" else None
+
+
+_LABELS = {
+    Op.SWITCH_OPCODE: _opcode_of,
+    Op.SWITCH_TYPE: _type_of,
+    Op.SWITCH_INTEGER: _integer_of,
+    Op.SWITCH_COND_CODE: _cond_code_of,
+}
+
+
+def _is(found: Label, wanted: str | int) -> Answer:
+    return found if isinstance(found, Unknown) else found == wanted
+
+
 def _is_value(thing: object) -> bool:
     return isinstance(thing, Value)
 
@@ -180,22 +234,3 @@ def _is_filled(lane: Node, bits: int, with_ones: bool) -> Answer:
         return bool(lane.value == 0 and math.copysign(1, lane.value) > 0)
     number = lane.float_bits if lane.opcode in FLOAT_CONSTANTS else lane.value if lane.opcode in CONSTANTS else None
     return number is not None and zero_extend(number + with_ones, bits) == 0
-
-
-def case_for(step: Step, value: Value, pointer_type: str) -> str | int | Unknown | None:
-    """The label of the case of a switch that fits `value`, or None."""
-    node = value.node
-    label: str | int | None
-    if node.opcode == UNKNOWN:
-        return None if step.op == Op.SWITCH_INTEGER and node.id else not_shown(value)
-    if step.op == Op.SWITCH_OPCODE:
-        label = node.opcode
-    elif step.op == Op.SWITCH_TYPE:
-        label = value.type
-        if label == pointer_type and POINTER in step.cases:
-            label = next(case for case in step.cases if case in (label, POINTER))
-    elif step.op == Op.SWITCH_INTEGER:
-        label = node.value if node.opcode in CONSTANTS else None
-    else:
-        label = node.value if node.opcode == "ISD::CONDCODE" else None
-    return label if label in step.cases else None

@@ -1,83 +1,77 @@
-"""The reference interpreter: runs a table's steps on one node, in LLVM's order, and finds the pattern that wins.
+"""Runs a table on one node, as LLVM's `SelectCodeCommon` does, and finds the pattern that wins.
 
-It changes nothing. The steps that build a result are only collected, for `isel.select.builder`. So when a check is
-unknown, both answers can be followed: the node is decided if every pattern that might win builds the same thing.
-Two unknown checks are taken to be independent, so it errs toward "undecided".
+The table is a decision tree, with the best patterns first. The interpreter walks it with a *current value*, which
+starts at the node to select, the *root*. For `(add $a, imm:$b)` the steps are:
+
+    switch-opcode                 go to the case for ISD::ADD
+      scope                       try each alternative in turn; this is one of them:
+        record child 0            slot 0 is $a
+        record child 1            slot 1 is $b
+        move-child 1              $b becomes the current value
+        check-opcode Constant     if this fails, go back to the scope and try its next alternative
+        move-parent
+        convert-to-target #1      slot 2 is $b as an immediate
+        morph-node ADDri #0 #2    the pattern has won
+
+Unlike LLVM's, this interpreter changes nothing: it only collects the steps that build the result, for
+`isel.select.builder`. So when a check is unknown it can follow both answers, and the node is decided if every pattern
+that might win builds the same thing. Two unknown checks are taken to be independent, which errs toward "undecided".
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, assert_never
 
 from isel.cxx.values import Unknown
-from isel.dag.memory import MemoryOperand
 from isel.dag.nodes import UNKNOWN, Node, Value
-from isel.select import events
-from isel.select.builder import BUILDING, Match
-from isel.select.chains import fold_obstacle, input_chains
-from isel.select.checks import Answer, Checks, case_for, not_shown, placeholder
+from isel.select import events, mismatch
+from isel.select.checks import Answer, Checks, Label, Stack, placeholder
 from isel.select.context import Context
 from isel.select.events import Failure, Listener, Mismatch
-from isel.support.valuetypes import GLUE
-from isel.table.steps import CURRENT, FAST_CHECKS, FINISHING, NOWHERE, SWITCHES, Op, Step
-
-# A value, and the path to its parent; the root's is None.
-_Path: TypeAlias = "tuple[Value, _Path | None]"
-
-_NOT_BUILT: _Path = (placeholder(), None)
-
-
-class _Found(NamedTuple):
-    """What has been gathered on the way to a step, besides the slots."""
-
-    memory: tuple[MemoryOperand, ...] = ()
-    glue: Value | None = None
-    chained: Sequence[Value] = ()
-    chains: Sequence[Value] | None = None
-    doubts: tuple[Unknown, ...] = ()
+from isel.select.match import NOT_BUILT, Match
+from isel.table.steps import CURRENT, FAST_CHECKS, NOWHERE, Op, Role, Step, UnhandledStepError
 
 
 class _Frame(NamedTuple):
-    """A scope, or a switch on an unknown value, and the state to try its next alternative in."""
+    """A scope that has been entered, and the state in which to try its next alternative."""
 
-    step: Step
+    scope: Step  # or a switch on an unknown value, whose cases are all tried
     alternative: int
-    path: _Path
-    slot_count: int
-    plan_length: int
-    found: _Found
+    stack: Stack
+    slots: tuple[Stack, ...]
+    match: Match
 
 
 class Interpreter:
-    """One run, on one node."""
+    """One run, on one node. Every decision goes through `answer` or `case`, which a subclass may take elsewhere."""
 
     def __init__(self, context: Context, checks: Checks, root: Node, listener: Listener | None) -> None:
         self._context = context
         self._checks = checks
         self._steps = context.table.steps
         self._root = root
-        self._listener = listener
-        self._path: _Path = (root, None)
-        self._slots: list[_Path] = []
-        self._plan: list[Step] = []
-        self._found = _Found()
+        self._is_watched = listener is not None
+        self._report: Listener = listener or (lambda event: None)
         self._frames: list[_Frame] = []
-        self._obstacle = ""  # why the last check on chains failed
+        # The state that back-tracking restores:
+        self._stack: Stack = (root,)  # the current value is the last
+        self._slots: tuple[Stack, ...] = ()  # each recorded value, with the way to it
+        self._match = Match()
 
     def run(self) -> Match | Failure:
-        candidate: Match | None = None  # the best pattern that fits if some unknown checks hold
+        doubtful: Match | None = None  # the best pattern that fits if some unknown checks hold
         doubts: tuple[Unknown, ...] = ()
         position = self._start()
         while (match := self._next_match(position)) is not None:
-            if candidate is not None and match.outcome() != candidate.outcome():
-                return self._undecided(doubts, candidate, match)
-            if not self._found.doubts:
+            if doubtful is not None and match.outcome() != doubtful.outcome():
+                return self._undecided(doubts, doubtful, match)
+            if not match.doubts:
                 return match
-            candidate, doubts = candidate or match, doubts + self._found.doubts
+            doubtful, doubts = doubtful or match, doubts + match.doubts
             position = self._back_track()
-        if candidate is not None:
-            return self._undecided(doubts, candidate)
+        if doubtful is not None:
+            return self._undecided(doubts, doubtful)
         return Failure(events.NO_MATCH, self._root, "no pattern matches it")
 
     def _undecided(self, doubts: Sequence[Unknown], *candidates: Match) -> Failure:
@@ -85,202 +79,174 @@ class Interpreter:
         finishes = tuple(match.plan[-1] for match in candidates)
         return Failure(events.UNDECIDED, self._root, "; ".join(distinct), "", tuple(distinct.values()), finishes)
 
+    # Going from step to step. Each method gives the position that follows, or NOWHERE if its step fails.
+
     def _start(self) -> int:
-        first = self._steps[0]
-        is_indexed = first.op == Op.SWITCH_OPCODE and first.child == CURRENT
-        position = first.cases.get(self._root.opcode, 0) if is_indexed else 0
-        if self._listener:
-            self._listener(events.TableStarted(self._root, position, self._steps[position].offset))
+        """LLVM has an index of the outermost switch, and starts inside the case for the root's opcode."""
+        first, position = self._steps[0], 0
+        if first.op is Op.SWITCH_OPCODE and first.child == CURRENT and isinstance(opcode := self.case(first), str):
+            position = first.cases[opcode]
+        self._report(events.TableStarted(self._root, position, self._steps[position].offset))
         return position
 
     def _next_match(self, position: int) -> Match | None:
-        steps = self._steps
         while position != NOWHERE:
-            step = steps[position]
-            op = step.op
-            if op in FINISHING:
-                slots = [value for value, _ in self._slots]
-                return Match(position, [*self._plan, step], slots, *self._found[:4])
-            if op == Op.SCOPE:
-                following = self._enter_scope(step)
-            elif op in SWITCHES:
-                following = self._switch(step, position)
-            elif op in BUILDING:
-                self._plan.append(step)
-                following = step.next
-                self._slots += [_NOT_BUILT] * (steps[following].recorded - len(self._slots))
-            else:
-                following = step.next if self._holds(step, position) else NOWHERE
+            step = self._steps[position]
+            match step.op.role:
+                case Role.CHECK | Role.MOVE | Role.RECORD:
+                    following = self._go_past(step, position, self.answer(step))
+                case Role.SCOPE:
+                    following = self._enter_scope(step)
+                case Role.SWITCH:
+                    following = self._switch(step, position)
+                case Role.BUILD:
+                    self._match.plan += (step,)
+                    following = self._go_past(step, position, True)
+                case Role.FINISH:
+                    return self._finish(step, position)
+                case Role.NOTHING:
+                    following = step.next
+                case other:
+                    assert_never(other)
             if following == NOWHERE:
-                if self._listener:
-                    self._listener(events.Failed(step, position, None if op == Op.SCOPE else self._mismatch(step)))
+                self._report(events.Failed(step, position, self._mismatch(step)))
                 following = self._back_track()
             position = following
         return None
 
+    def _go_past(self, step: Step, position: int, answer: Answer) -> int:
+        if answer is False:
+            return NOWHERE
+        if isinstance(answer, Unknown):
+            self._assume(step, position, answer)
+        # What is not built yet, or comes from a complex pattern that is unknown, still takes up its slots.
+        for _ in range(len(self._slots), self._steps[step.next].recorded):
+            self._slots += ((NOT_BUILT if step.op.role is Role.BUILD else placeholder(),),)
+        return step.next
+
     def _enter_scope(self, scope: Step) -> int:
-        listener = self._listener
-        for index, position in enumerate(scope.targets):
+        """Start the first alternative that its first check does not rule out."""
+        for alternative, position in enumerate(scope.targets):
             first = self._steps[position]
-            answer = self._answer(first) if first.op in FAST_CHECKS else None
-            if answer is False:
-                if listener:
-                    listener(events.Skipped(first, position, self._mismatch(first), self._end_of(scope, index)))
-                continue
-            self._push(scope, index)
-            if listener:
-                listener(events.Entered(scope, index, position))
-            if isinstance(answer, Unknown):
-                self._assume(first, position, answer)
-            return position if answer is None else first.next
+            answer = self.answer(first) if first.op in FAST_CHECKS else None
+            if answer is not False:
+                self._enter(scope, alternative)
+                return position if answer is None else self._go_past(first, position, answer)
+            if why := self._mismatch(first):
+                self._report(events.Skipped(first, position, why, self._end_of(scope, alternative)))
         return NOWHERE
 
-    def _push(self, step: Step, index: int) -> None:
-        self._frames.append(_Frame(step, index, self._path, len(self._slots), len(self._plan), self._found))
+    def _enter(self, scope: Step, alternative: int) -> int:
+        self._frames.append(_Frame(scope, alternative, self._stack, self._slots, self._match.copy()))
+        self._report(events.Entered(scope, alternative, scope.targets[alternative]))
+        return scope.targets[alternative]
 
     def _back_track(self) -> int:
-        """Where the next alternative starts. LLVM does not look ahead at its first check here."""
+        """Go to the next alternative of the innermost scope that has one. LLVM does not skip ahead here."""
         while self._frames:
-            step, index, self._path, slot_count, plan_length, self._found = self._frames.pop()
-            del self._slots[slot_count:], self._plan[plan_length:]
-            if self._listener and step.op == Op.SCOPE:
-                self._listener(events.Resumed(step, index, self._end_of(step, index)))
-            if index + 1 < len(step.targets):
-                self._push(step, index + 1)
-                if self._listener:
-                    self._listener(events.Entered(step, index + 1, step.targets[index + 1]))
-                return step.targets[index + 1]
+            scope, alternative, self._stack, self._slots, self._match = self._frames.pop()
+            if scope.op is Op.SCOPE:
+                self._report(events.Resumed(scope, alternative, self._end_of(scope, alternative)))
+            if alternative + 1 < len(scope.targets):
+                return self._enter(scope, alternative + 1)
         return NOWHERE
 
-    def _end_of(self, scope: Step, index: int) -> int:
-        if index < len(scope.ends):
-            return scope.ends[index]
-        return self._steps[scope.targets[index + 1]].offset if index + 1 < len(scope.targets) else scope.offset
-
-    def _switch(self, step: Step, position: int) -> int:
-        subject = self._child(step.child)
-        label = None if subject is None else case_for(step, subject[0], self._context.pointer_type)
-        if subject is None or label is None or not step.targets:
+    def _switch(self, switch: Step, position: int) -> int:
+        label, subject = self.case(switch), self._subject(switch)
+        if label is None or subject is None or not switch.targets:
             return NOWHERE
         if isinstance(label, Unknown):
-            self._assume(step, position, label)
-            self._push(step, 0)
-            if self._listener:
-                self._listener(events.Entered(step, 0, step.targets[0]))
-            return step.targets[0]
-        target = step.cases[label]
-        if self._listener:
-            self._listener(events.Switched(step, label, target, self._steps[target].offset, subject[0]))
+            self._assume(switch, position, label)
+            return self._enter(switch, 0)
+        target = switch.cases[label]
+        self._report(events.Switched(switch, label, target, self._steps[target].offset, subject[-1]))
         return target
 
     def _assume(self, step: Step, position: int, unknown: Unknown) -> None:
-        self._found = self._found._replace(doubts=(*self._found.doubts, unknown))
-        if self._listener:
-            subject = self._subject(step)
-            self._listener(events.Assumed(step, position, subject and subject[0], unknown))
+        self._match.doubts += (unknown,)
+        subject = self._subject(step)
+        self._report(events.Assumed(step, position, subject[-1] if subject else None, unknown))
 
-    def _holds(self, step: Step, position: int) -> bool:
-        answer = self._answer(step)
-        if isinstance(answer, Unknown):
-            self._assume(step, position, answer)
-            return True
-        return answer
+    def _finish(self, step: Step, position: int) -> Match:
+        match = self._match
+        match.position, match.plan, match.slots = position, (*match.plan, step), [slot[-1] for slot in self._slots]
+        return match
 
-    def _child(self, number: int, path: _Path | None = None) -> _Path | None:
-        path = path or self._path
-        if number == CURRENT:
-            return path
-        node = path[0].node
-        if number < len(node.operands):
-            return node.operands[number], path
-        return (placeholder(), path) if node.opcode == UNKNOWN else None
+    # Looking at the DAG.
 
-    def _subject(self, step: Step) -> _Path | None:
-        if step.op == Op.CHECK_COMPLEX_PAT:
-            return self._slots[step.slots[0]]
-        return self._child(step.child, self._path[1] if step.op == Op.MOVE_SIBLING else None)
+    def case(self, switch: Step) -> Label:
+        """The label of the case that fits, or None if none does."""
+        subject = self._subject(switch)
+        return None if subject is None else self._checks.case(switch, subject[-1])
 
-    def _answer(self, step: Step) -> Answer:
-        """Run a step that neither branches nor builds."""
-        op = step.op
+    def answer(self, step: Step) -> Answer:
+        """Run a check, a move or a record. Each is false if the operand that it needs is not there."""
         subject = self._subject(step)
         if subject is None:
             return False
-        value, parent = subject
-        if check := self._checks.by_op.get(op):
-            return check(step, value)
-        match op:
-            case Op.RECORD:
-                for child in step.slots:
-                    if (path := self._child(child)) is None:
-                        return False
-                    self._slots.append(path)
-            case Op.MOVE_CHILD | Op.MOVE_SIBLING:
-                self._path = subject
-            case Op.MOVE_PARENT:
-                self._path = parent or subject
-            case Op.RECORD_MEMREF:
-                self._found = self._found._replace(memory=self._found.memory + value.node.memory_operands[:1])
-            case Op.CAPTURE_GLUE_INPUT:
-                if value.node.operands and value.node.operands[-1].type == GLUE:
-                    self._found = self._found._replace(glue=value.node.operands[-1])
-            case Op.CAPTURE_DEACTIVATION_SYMBOL:
-                if any(operand.node.opcode == "ISD::DEACTIVATION_SYMBOL" for operand in value.node.operands):
-                    return Unknown("deactivation symbols are not modelled")
-            case Op.CHECK_SAME:
-                other = self._slots[step.slots[0]][0]
-                return not_shown(value) if UNKNOWN in (value.label, other.label) else value is other
-            case Op.CHECK_PREDICATE_WITH_OPERANDS:
-                return self._checks.node_predicate(step.value, value, [self._slots[slot][0] for slot in step.slots])
-            case Op.CHECK_COMPLEX_PAT:
-                return self._complex_pattern(step, value, parent)
-            case Op.CHECK_FOLDABLE_CHAIN_NODE:
-                return self._is_foldable()
-            case Op.EMIT_MERGE_INPUT_CHAINS:
-                return self._merge_chains(step)
+        if step.op.role is Role.CHECK:
+            return self._check(step, subject)
+        if step.op.role is Role.MOVE:
+            self._stack = subject
+            return True
+        return self._record(step.slots) if step.op is Op.RECORD else self._match.take_from(subject[-1].node, step)
+
+    def _check(self, step: Step, subject: Stack) -> Answer:
+        others = self._values_in(step.slots)
+        outcome = self._checks.evaluate(step, subject, others)
+        if step.op is Op.EMIT_MERGE_INPUT_CHAINS:
+            self._match.chained, self._match.chains = others, outcome if isinstance(outcome, list) else ()
+        elif isinstance(outcome, list):  # the operands that a complex pattern found
+            self._slots += tuple((operand,) for operand in outcome)
+        return True if isinstance(outcome, list) else outcome
+
+    def _record(self, children: Sequence[int]) -> bool:
+        for child in children:
+            if (recorded := _down(self._stack, child)) is None:
+                return False
+            self._slots += (recorded,)
         return True
 
-    def _complex_pattern(self, step: Step, value: Value, parent: _Path | None) -> Answer:
-        operands = self._checks.complex_pattern(step.value, value, parent[0].node if parent else None)
-        if operands is None:
-            return False
-        if isinstance(operands, Unknown):
-            self._slots += [(placeholder(), None) for _ in range(len(self._slots), self._steps[step.next].recorded)]
-            return operands
-        self._slots += [(operand, None) for operand in operands]
-        return True
+    def _subject(self, step: Step) -> Stack | None:
+        """The value that a step looks at or moves to."""
+        if step.op is Op.CHECK_COMPLEX_PAT:
+            return self._slots[step.slots[0]]
+        return _down(self._starting_point(step), step.child)
 
-    def _is_foldable(self) -> Answer:
-        stack = []
-        path: _Path | None = self._path
-        while path is not None:
-            stack.append(path[0])
-            path = path[1]
-        obstacle = fold_obstacle(self._context, stack[::-1])
-        if isinstance(obstacle, Unknown):
-            return obstacle
-        self._obstacle = obstacle
-        return not obstacle
+    def _starting_point(self, step: Step) -> Stack:
+        if step.op.role is not Role.MOVE or step.op is Op.MOVE_CHILD:
+            return self._stack
+        if step.op in (Op.MOVE_PARENT, Op.MOVE_SIBLING):
+            return self._stack[:-1]
+        raise UnhandledStepError(step)
 
-    def _merge_chains(self, step: Step) -> Answer:
-        chained = [self._slots[slot][0] for slot in step.slots]
-        chains = input_chains(self._context, self._root, chained)
-        if isinstance(chains, str):
-            self._obstacle = chains
-            return False
-        self._found = self._found._replace(chained=chained, chains=chains if isinstance(chains, list) else ())
-        return chains if isinstance(chains, Unknown) else True
+    def _values_in(self, slots: Sequence[int]) -> list[Value]:
+        return [self._slots[slot][-1] for slot in slots]
 
-    def _mismatch(self, step: Step) -> Mismatch:
-        from isel.select.mismatch import describe
+    # For the listener.
 
-        if step.op == Op.CHECK_FOLDABLE_CHAIN_NODE:
-            return Mismatch(self._path[0], "a node that can be folded", self._obstacle)
-        if step.op == Op.EMIT_MERGE_INPUT_CHAINS:
-            return Mismatch(None, "chains that can be merged", self._obstacle)
-        subject = None if step.op == Op.RECORD else self._subject(step)
+    def _mismatch(self, step: Step) -> Mismatch | None:
+        """Why a step has failed. The words take time, so there are none if nobody listens."""
+        if not self._is_watched or step.op is Op.SCOPE:
+            return None
+        subject = None if step.op is Op.RECORD else self._subject(step)
         if subject is None:
-            owner = (self._path[1] if step.op == Op.MOVE_SIBLING else None) or self._path
-            return describe(self._context, step, None, owner[0].node, ())
-        slots = [self._slots[slot][0] for slot in step.slots]
-        return describe(self._context, step, subject[0], subject[1][0].node if subject[1] else None, slots)
+            return mismatch.missing_operand(step, self._starting_point(step)[-1].node)
+        return mismatch.describe(self._checks, step, subject, self._values_in(step.slots))
+
+    def _end_of(self, scope: Step, alternative: int) -> int:
+        """The offset that LLVM's log says it continues at. The compact encoding has only starts."""
+        if alternative < len(scope.ends):
+            return scope.ends[alternative]
+        following = scope.targets[alternative + 1 : alternative + 2]
+        return self._steps[following[0]].offset if following else scope.offset
+
+
+def _down(stack: Stack, child: int) -> Stack | None:
+    """The way to an operand of the last value. A node that a pasted tree leaves out may have any."""
+    if child == CURRENT:
+        return stack
+    node = stack[-1].node
+    if child < len(node.operands):
+        return (*stack, node.operands[child])
+    return (*stack, placeholder()) if node.opcode == UNKNOWN else None

@@ -6,25 +6,31 @@ from collections.abc import Sequence
 
 from isel.dag.nodes import CONSTANTS, Node, Value
 from isel.dag.opcodes import name_for
-from isel.select.context import Context
+from isel.select.checks import Checks, Stack
 from isel.select.events import Mismatch
 from isel.select.vocabulary import intrinsic_number
 from isel.support.valuetypes import shape, to_dump, zero_extend
-from isel.table.steps import SWITCHES, Op, Step
+from isel.table.model import Table
+from isel.table.steps import SWITCHES, Op, Step, UnhandledStepError
 
 _SHOWN_CASES = 6
 _TYPE_OPS = (Op.CHECK_TYPE, Op.SWITCH_TYPE)
 _INTEGER_OPS = (Op.CHECK_INTEGER, Op.SWITCH_INTEGER)
 
 
-def describe(
-    context: Context, step: Step, subject: Value | None, parent: Node | None, slots: Sequence[Value]
-) -> Mismatch:
-    """`subject` is None if the operand is missing. `slots` holds the values of `step.slots`."""
-    if subject is None:
-        count = len(parent.operands) if parent else 0
-        return Mismatch(None, f"an operand {max(step.child, *step.slots, 0)}", f"{count} operand{'s' * (count != 1)}")
-    table, op, node = context.table, step.op, subject.node
+def missing_operand(step: Step, node: Node) -> Mismatch:
+    count = len(node.operands)
+    return Mismatch(None, f"an operand {max(step.child, *step.slots, 0)}", f"{count} operand{'s' * (count != 1)}")
+
+
+def describe(checks: Checks, step: Step, stack: Stack, slots: Sequence[Value] = ()) -> Mismatch:
+    """For a check or a switch, with the arguments of `Checks.evaluate`."""
+    subject, parent = stack[-1], stack[-2].node if len(stack) > 1 else None
+    table, op, node = checks.context.table, step.op, subject.node
+    if op == Op.CHECK_FOLDABLE_CHAIN_NODE:
+        return Mismatch(subject, "a node that can be folded", checks.obstacle(step, stack, slots))
+    if op == Op.EMIT_MERGE_INPUT_CHAINS:
+        return Mismatch(None, "chains that can be merged", checks.obstacle(step, stack, slots))
     if op == Op.CHECK_PATTERN_PREDICATE:
         return Mismatch(None, table.conditions[step.value], "false")
     names_intrinsic = op in _INTEGER_OPS and parent is not None and intrinsic_number(parent) is subject
@@ -56,12 +62,11 @@ def describe(
         first = labels if len(step.cases) > len(labels) else labels[:-1]
         return Mismatch(subject, f"{', '.join(first)} or {last}" if first else last or "nothing", found)
     if op in (Op.CHECK_OPCODE, Op.CHECK_COND_CODE, Op.CHECK_INTEGER, Op.CHECK_TYPE):
-        return Mismatch(subject, spelled(step.types[0] if op == Op.CHECK_TYPE else step.symbol or step.value), found)
-    return Mismatch(subject, _wanted(context, step, subject, slots), found)
+        return Mismatch(subject, spelled(step.wanted), found)
+    return Mismatch(subject, _wanted(table, step, subject, slots), found)
 
 
-def _wanted(context: Context, step: Step, subject: Value, slots: Sequence[Value]) -> str:
-    table = context.table
+def _wanted(table: Table, step: Step, subject: Value, slots: Sequence[Value]) -> str:
     match step.op:
         case Op.CHECK_SAME:
             return f"{slots[0].label} again"
@@ -78,5 +83,6 @@ def _wanted(context: Context, step: Step, subject: Value, slots: Sequence[Value]
             return table.operand_predicates[step.value].name
         case Op.CHECK_COMPLEX_PAT:
             return table.complex_patterns[step.value].name or table.complex_patterns[step.value].function
-        case _:
+        case Op.CHECK_IMM_ALL_ONES_V | Op.CHECK_IMM_ALL_ZEROS_V:
             return f"a vector of all {'ones' if step.op == Op.CHECK_IMM_ALL_ONES_V else 'zeros'}"
+    raise UnhandledStepError(step)

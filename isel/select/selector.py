@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
@@ -13,7 +13,7 @@ from isel.dag.memory import MemoryOperand
 from isel.dag.nodes import INTRINSICS, UNKNOWN, Dag, Node, Origin, Value
 from isel.dag.opcodes import LEFT_ALONE
 from isel.select import events
-from isel.select.builder import Match, build
+from isel.select.builder import build
 from isel.select.builtin import BUILT_IN
 from isel.select.checks import Checks
 from isel.select.context import Context
@@ -22,13 +22,13 @@ from isel.select.hooks import BlockHook, Hooks, Refused, SelectHook, Unsupported
 from isel.select.interpreter import Interpreter
 from isel.select.origins import folded_nodes
 from isel.select.settings import Settings
+from isel.select.speed.shortcuts import Shortcuts
 from isel.select.vocabulary import NO_SUCH_INTRINSIC, Vocabulary, intrinsic_number
 from isel.support.diagnostics import IselError, Reporter
 from isel.table.model import Table
 from isel.table.steps import NOWHERE, Step
 
 if TYPE_CHECKING:
-    from isel.select.fast_path import Shortcut
     from isel.select.numbering import Numbering
 
 _Before: TypeAlias = tuple[str, Sequence[Value], Sequence[MemoryOperand]]  # a node's name, operands and memory
@@ -49,8 +49,6 @@ class Selector:
     Without `keep_origins`, which is faster, machine nodes do not say what made them.
     """
 
-    matches_before_shortcut = 12  # of one kind of node; compiling costs about as much as so many
-
     def __init__(
         self,
         table: Table,
@@ -68,9 +66,7 @@ class Selector:
         self._listener: Listener | None = None
         self._keeps_origins = keep_origins
         self._passed_over = frozenset(opcode for opcode in LEFT_ALONE if not context.hooks.selectors_for(opcode))
-        self._counts: dict[Hashable, int] = {}
-        self._shortcuts_by_pointer: dict[str, dict[Hashable, Shortcut]] = {}
-        self._shortcuts: dict[Hashable, Shortcut] | None = None  # None where only the interpreter will do
+        self.shortcuts = Shortcuts(self._checks)
 
     def select(self, dag: Dag, listener: Listener | None = None) -> Selection:
         """Stops, as LLVM does, at a node that surely cannot be selected. After any other failure it goes on.
@@ -101,8 +97,6 @@ class Selector:
         context.start_block(dag)
         self._checks.start_block()
         self._vocabulary.adapt(dag)
-        is_plain = listener is None and not dag.is_partial
-        self._shortcuts = self._shortcuts_by_pointer.setdefault(context.pointer_type, {}) if is_plain else None
         if not context.hooks.selectors:
             context.reporter.note(
                 f"this is what the table selects: there are no hooks for the hand-written selection of "
@@ -237,17 +231,13 @@ class Selector:
 
     def _select_by_table(self, node: Node) -> tuple[Node, Step] | Failure:
         context, listener = self.context, self._listener
-        kind: Hashable = node.opcode, node.type, len(node.operands)
-        if node.opcode in INTRINSICS:
-            if node.value and self._numbering is not None and (reason := self._numbering.disagreement(node)):
-                return Failure(UNDECIDED, node, reason)
-            number = intrinsic_number(node)
-            kind = kind, number and number.value
-        shortcuts = self._shortcuts
-        shortcut = None if shortcuts is None else shortcuts.get(kind) or self._shortcut_if_busy(kind, node)
-        match = (shortcut and shortcut(node)) or Interpreter(context, self._checks, node, listener).run()
-        if not isinstance(match, Match):
-            return self._explained(match) if isinstance(match, Failure) else match
+        numbering = self._numbering if node.opcode in INTRINSICS and node.value else None
+        if numbering is not None and (reason := numbering.disagreement(node)):
+            return Failure(UNDECIDED, node, reason)
+        found = None if listener or context.dag.is_partial else self.shortcuts.match(node)
+        match = found or Interpreter(context, self._checks, node, listener).run()
+        if isinstance(match, Failure):
+            return self._explained(match)
         step = match.plan[-1]
         if listener:
             listener(events.Matched(node, step, match.position, tuple(match.slots)))
@@ -255,15 +245,6 @@ class Selector:
             return build(context, node, match, listener), step
         except UnknownError as fault:
             return Failure(UNDECIDED, node, fault.unknown.reason, "", (fault.unknown,), (step,))
-
-    def _shortcut_if_busy(self, kind: Hashable, node: Node) -> Shortcut | None:
-        count = self._counts[kind] = self._counts.get(kind, 0) + 1
-        if count <= self.matches_before_shortcut or self._shortcuts is None:
-            return None
-        from isel.select.fast_path import shortcut_for
-
-        shortcut = self._shortcuts[kind] = shortcut_for(self.context, self._checks, node)
-        return shortcut
 
     def _explained(self, failure: Failure) -> Failure:
         """When a node has no pattern, the cause may lie in its name or number."""

@@ -9,7 +9,7 @@ from isel.dag.opcodes import name_for
 from isel.table import description
 from isel.table.description import PatternInfo, Place, PredicateUse, Tree
 from isel.table.model import Table
-from isel.table.rules import Path, Rule, locate
+from isel.table.rules import Path, Rule, rule_at
 from isel.table.shapes import Shape, shape_of
 from isel.table.steps import Op
 
@@ -138,10 +138,8 @@ def source_of(table: Table, pattern: int) -> Tree:
     source = table.patterns[pattern].source
     if source.name != "?" or pattern not in table.finish_patterns:
         return source
-    site = locate(table, table.finish_offsets[table.finish_patterns.index(pattern)])
-    if site is None:
-        return source
-    return checked_tree(table, Rule(site.position, pattern, site.checks, site.slots, site.marks, site.actions))
+    rule = rule_at(table, table.finish_offsets[table.finish_patterns.index(pattern)])
+    return source if rule is None else checked_tree(table, rule)
 
 
 def checked_tree(table: Table, rule: Rule) -> Tree:

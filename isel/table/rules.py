@@ -1,7 +1,12 @@
-"""A table's patterns as flat lists of checks, read from its bytes, so that they exist for any table.
+"""A table's patterns as flat rules, read from its bytes, so that they exist for any table.
 
-Everything here works on LLVM's layout, where a position is a byte offset and each subtree is one range of offsets.
-A rule is the way from offset 0 to one finishing item. Where two rules fit a node, the earlier one wins.
+A table is a tree, and a rule is the way from its start to one finishing item. Where two rules fit a node, the earlier
+one wins. The table reaches a value by moves; a rule names it by its path from the root:
+
+    move-child 1, check-opcode ISD::MUL, check-type child 0 i32   ->   (1,) is ISD::MUL, (1, 0) is i32
+
+The functions that take a `Table` work on LLVM's layout, where a position is a byte offset and each subtree is one range
+of offsets. A `Site` can follow either encoding.
 """
 
 from __future__ import annotations
@@ -11,44 +16,47 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
 from isel.table.model import Table
-from isel.table.steps import BUILDING, CHECKS, CURRENT, FINISHING, NOWHERE, Op, Step
+from isel.table.steps import (
+    AT_CURRENT,
+    BRANCHES,
+    BUILDING,
+    CHECK_OF_SWITCH,
+    CHECKS,
+    CURRENT,
+    FINISHING,
+    MOVES,
+    Op,
+    Step,
+)
 
 Path: TypeAlias = tuple[int, ...]  # operand numbers, from the root down, counting chains
-
-_SWITCH_CHECKS = {Op.SWITCH_OPCODE: Op.CHECK_OPCODE, Op.SWITCH_TYPE: Op.CHECK_TYPE}
-_TYPE_CHECKS = (Op.CHECK_TYPE, Op.CHECK_TYPE_RES, Op.CHECK_VALUE_TYPE)
-_NOT_ABOUT_A_VALUE = (Op.CHECK_PATTERN_PREDICATE, Op.EMIT_MERGE_INPUT_CHAINS)
 
 
 class Check(NamedTuple):
     """One condition of a rule. A switch's case is the check that it stands for."""
 
-    op: Op  # a CHECK_*, or EMIT_MERGE_INPUT_CHAINS, which can fail too
+    op: Op  # one of CHECKS
     path: Path  # the value tested; () for a check that is not about one value
-    wanted: str | int  # an opcode, type, condition code or integer; the number of a predicate or complex pattern
+    wanted: str | int  # as `Step.wanted`; empty for a case that an earlier one with the same label hides
     others: tuple[Path | None, ...]  # the recorded values that it also reads; None for one that is not in the DAG
-    step: Step
+    step: Step  # where the table asks it: the check itself, or the switch
 
-
-class Site(NamedTuple):
-    """An item of the table, and all that holds whenever a match reaches it."""
-
-    position: int
-    end: int  # the offset after the subtree that starts here
-    path: Path = ()  # of the current value
-    slots: tuple[Path | None, ...] = ()  # None for a value that the table made
-    checks: tuple[Check, ...] = ()
-    marks: tuple[tuple[Op, Path], ...] = ()  # where MOVE_CHILD, RECORD_MEMREF and CAPTURE_GLUE_INPUT applied
-    actions: tuple[Step, ...] = ()  # the steps that build the result
+    @property
+    def test(self) -> Step:
+        """A step that asks this and nothing else."""
+        return self.step if self.step.op is self.op else self.step.case(self.wanted)
 
 
 class Rule(NamedTuple):
+    """All that the table does on the way to one pattern."""
+
     offset: int  # of the finishing item
     pattern: int  # an index into `table.patterns`
     checks: tuple[Check, ...]
-    slots: tuple[Path | None, ...]
-    marks: tuple[tuple[Op, Path], ...]
-    actions: tuple[Step, ...]  # the finishing item is the last
+    slots: tuple[Path | None, ...]  # what each holds; None for a value that a complex pattern or the table makes
+    # Each step in order, with the path of the value that it looks at or moves to. There is no scope and no move to a
+    # parent, a switch is its case's check, and the finishing item is the last.
+    steps: tuple[tuple[Step, Path], ...]
 
     @property
     def opcode(self) -> str:
@@ -67,24 +75,104 @@ class Rule(NamedTuple):
         return [int(check.wanted) for check in self.checks if check.op is Op.CHECK_PATTERN_PREDICATE]
 
     @property
+    def visited(self) -> list[Path]:
+        """The values that it records or moves to, which must exist for it to fit."""
+        recorded = [path for path in self.slots if path is not None]
+        return recorded + [path for step, path in self.steps if step.op in MOVES]
+
+    @property
+    def actions(self) -> tuple[Step, ...]:
+        """The steps that build the result. The finishing item is the last."""
+        return (*[step for step, _ in self.steps if step.op in BUILDING], self.steps[-1][0])
+
+    @property
     def instructions(self) -> list[str]:
         return [step.symbol for step in self.actions if step.op in (Op.EMIT_NODE, Op.MORPH_NODE_TO)]
 
 
+class Site(NamedTuple):
+    """An item of the table, and the start of every rule that passes through it."""
+
+    position: int = 0
+    end: int = 0  # in LLVM's layout, the offset after the subtree that starts here
+    path: Path = ()  # of the current value
+    slots: tuple[Path | None, ...] = ()  # up to the last one that holds a value of the DAG
+    checks: tuple[Check, ...] = ()
+    steps: tuple[tuple[Step, Path], ...] = ()
+
+    def subject(self, step: Step) -> Path:
+        """The value that `step`, the item here, looks at or moves to; () if it is not about one value of the DAG."""
+        op, path = step.op, self.path
+        if op in MOVES:
+            path = path if op is Op.MOVE_CHILD else path[:-1]
+        elif op not in AT_CURRENT:
+            return (self.slot(step.slots[0]) or ()) if op is Op.CHECK_COMPLEX_PAT else ()
+        return path if step.child == CURRENT else (*path, step.child)
+
+    def slot(self, number: int) -> Path | None:
+        return self.slots[number] if number < len(self.slots) else None
+
+    def check(self, step: Step) -> Check | None:
+        """What the item here tests. A switch gives the check that its cases stand for, with nothing wanted."""
+        if step.op in CHECK_OF_SWITCH:
+            return Check(CHECK_OF_SWITCH[step.op], self.subject(step), "", (), step)
+        if step.op not in CHECKS:
+            return None
+        others = tuple(map(self.slot, step.slots)) if step.slots and step.op is not Op.CHECK_COMPLEX_PAT else ()
+        return Check(step.op, self.subject(step), step.wanted, others, step)
+
+    def after(self, step: Step) -> Site:
+        """The next site, if the item here neither branches nor finishes."""
+        _, end, path, slots, checks, steps = self
+        op, subject = step.op, self.subject(step)
+        if op in MOVES:
+            path = subject
+        elif op is Op.RECORD:
+            recorded = [path if child == CURRENT else (*path, child) for child in step.slots]
+            slots = (*self._slots_at(step), *recorded)
+        elif check := self.check(step):
+            checks += (check,)
+        return Site(step.next, end, path, slots, checks, steps if op is Op.MOVE_PARENT else (*steps, (step, subject)))
+
+    def inside(self, branch: Step) -> list[Site]:
+        """The first site of each alternative or case of the item here."""
+        labels = {target: label for label, target in branch.cases.items()}
+        ends = branch.ends or (0,) * len(branch.targets)
+        return [self.into(branch, at, labels.get(at, ""), end) for at, end in zip(branch.targets, ends, strict=True)]
+
+    def into(self, branch: Step, position: int, label: str | int = "", end: int = 0) -> Site:
+        """One of those."""
+        _, _, path, slots, checks, steps = self
+        if check := self.check(branch):
+            checks += (check._replace(wanted=label),)
+            steps += ((branch.case(label), check.path),)
+        return Site(position, end, path, slots, checks, steps)
+
+    def rule(self, finish: Step) -> Rule:
+        """The rule that ends with the item here."""
+        return Rule(finish.offset, finish.pattern, self.checks, self._slots_at(finish), (*self.steps, (finish, ())))
+
+    def _slots_at(self, step: Step) -> tuple[Path | None, ...]:
+        return self.slots + (None,) * (step.recorded - len(self.slots))
+
+
 def rules(table: Table, admit: Callable[[Check], bool] | None = None) -> Iterator[Rule]:
     """The rules in the table's order. Those with a check that `admit` rejects are left out, and never decoded."""
-    steps = table.llvm_layout.steps
-    pending = [_start(table)]
+    return flatten(table.llvm_layout.steps, admit)
+
+
+def flatten(steps: Mapping[int, Step], admit: Callable[[Check], bool] | None = None) -> Iterator[Rule]:
+    """As `rules`. Each step is asked for once, and after the one that leads to it."""
+    pending = [Site()]
     while pending:
         site = pending.pop()
         step = steps[site.position]
         if step.op in FINISHING:
-            yield Rule(step.offset, step.pattern, site.checks, site.slots, site.marks, (*site.actions, step))
+            yield site.rule(step)
             continue
-        for index in reversed(range(len(step.targets)) if step.next == NOWHERE else range(1)):
-            after = _follow(steps, site, step, index)
-            if admit is None or after.checks is site.checks or admit(after.checks[-1]):
-                pending.append(after)
+        for following in reversed(site.inside(step)) if step.op in BRANCHES else (site.after(step),):
+            if admit is None or following.checks is site.checks or admit(following.checks[-1]):
+                pending.append(following)
 
 
 def rules_for(table: Table, opcode: str, intrinsic: int | None = None) -> Iterator[Rule]:
@@ -109,61 +197,29 @@ def intrinsic_operand(opcode: str) -> int | None:
 def locate(table: Table, offset: int) -> Site | None:
     """The item that starts at `offset`, if one does."""
     steps = table.llvm_layout.steps
-    site = _start(table)
+    site = Site(0, len(table.llvm_layout.code))
     while site.position < offset < site.end:
         step = steps[site.position]
-        index = bisect_right(step.targets, offset) - 1 if step.next == NOWHERE else 0
-        if index < 0:
+        if step.op not in BRANCHES and step.op not in FINISHING:
+            site = site.after(step)
+        elif before := bisect_right(step.targets, offset):
+            position = step.targets[before - 1]
+            label = next((label for label, target in step.cases.items() if target == position), "")
+            site = site.into(step, position, label, step.ends[before - 1])
+        else:
             return None
-        site = _follow(steps, site, step, index)
     return site if site.position == offset else None
+
+
+def rule_at(table: Table, offset: int) -> Rule | None:
+    """The rule whose finishing item starts at `offset`."""
+    site = locate(table, offset)
+    if site is None or (step := table.llvm_layout.steps[offset]).op not in FINISHING:
+        return None
+    return site.rule(step)
 
 
 def patterns_between(table: Table, start: int, end: int) -> list[int]:
     """The patterns that finish in a range of offsets, in the table's order."""
     offsets = table.finish_offsets
     return list(table.finish_patterns[bisect_left(offsets, start) : bisect_left(offsets, end)])
-
-
-def check_at(site: Site, step: Step) -> Check | None:
-    """What the item at a site tests. A switch gives the check that its cases stand for, with nothing wanted."""
-    path = site.path if step.child == CURRENT else (*site.path, step.child)
-    if step.op in _SWITCH_CHECKS:
-        return Check(_SWITCH_CHECKS[step.op], path, "", (), step)
-    if step.op not in CHECKS:
-        return None
-    others = tuple(site.slots[slot] for slot in step.slots)
-    if step.op is Op.CHECK_COMPLEX_PAT:
-        path, others = others[0] or (), ()
-    wanted = step.types[0] if step.op in _TYPE_CHECKS else step.symbol or step.value
-    return Check(step.op, () if step.op in _NOT_ABOUT_A_VALUE else path, wanted, others, step)
-
-
-def _start(table: Table) -> Site:
-    return Site(0, len(table.llvm_layout.code))
-
-
-def _follow(steps: Mapping[int, Step], site: Site, step: Step, index: int) -> Site:
-    """The site after `step`: for a scope or a switch, its alternative number `index`."""
-    _, end, path, slots, checks, marks, actions = site
-    position, op = step.next, step.op
-    check = check_at(site, step)
-    if position == NOWHERE:
-        position, end = step.targets[index], step.ends[index]
-        if check is not None:
-            label = next((label for label, target in step.cases.items() if target == position), "")
-            check = check._replace(wanted=label)
-    elif op is Op.RECORD:
-        slots += tuple(path if child == CURRENT else (*path, child) for child in step.slots)
-    elif op is Op.MOVE_PARENT:
-        path = path[:-1]
-    elif op in (Op.MOVE_CHILD, Op.MOVE_SIBLING):
-        path = (*(path if op is Op.MOVE_CHILD else path[:-1]), step.child)
-        marks += ((Op.MOVE_CHILD, path),)
-    elif op in (Op.RECORD_MEMREF, Op.CAPTURE_GLUE_INPUT):
-        marks += ((op, path),)
-    elif op in BUILDING or op is Op.CHECK_COMPLEX_PAT:
-        slots += (None,) * (steps[position].recorded - len(slots))
-        if op in BUILDING:
-            actions += (step,)
-    return Site(position, end, path, slots, checks if check is None else (*checks, check), marks, actions)

@@ -69,12 +69,13 @@ class Shape:
 
 def shape_of(table: Table, rule: Rule) -> Shape:
     root = Shape(())
-    for path in rule.slots:
-        root.at(path or ())
-    for op, path in rule.marks:
-        shape = root.at(path)
-        shape.has_memory |= op is Op.RECORD_MEMREF
-        shape.takes_glue |= op is Op.CAPTURE_GLUE_INPUT
+    for path in rule.visited:
+        root.at(path)
+    for step, path in rule.steps:
+        if step.op is Op.RECORD_MEMREF:
+            root.at(path).has_memory = True
+        elif step.op is Op.CAPTURE_GLUE_INPUT:
+            root.at(path).takes_glue = True
     for check in rule.checks:
         if check.op is Op.EMIT_MERGE_INPUT_CHAINS:
             for chained in check.others:

@@ -15,6 +15,8 @@ from enum import Enum, auto
 from types import MappingProxyType
 from typing import NamedTuple
 
+from isel.support.valuetypes import POINTER
+
 CURRENT = -1  # in place of a child's number: the current value itself
 NOWHERE = -1  # in place of a position or a pattern's number
 
@@ -181,6 +183,18 @@ class Step(NamedTuple):
         if op is Op.CHECK_TYPE:
             return Step(op, self.offset, child=self.child, types=(label,))
         return Step(op, self.offset, child=self.child, symbol=label)
+
+
+def is_fixed_type(type: str) -> bool:
+    """Whether a type of a step means the same for every subtarget. Only then does it exclude all other types."""
+    return type != POINTER
+
+
+class UnhandledStepError(NotImplementedError):
+    """Ends each choice between operations, so that a new one is never taken for another."""
+
+    def __init__(self, step: Step) -> None:
+        super().__init__(f"{step.op.spelling}, at offset {step.offset}, is not handled here")
 
 
 def walk(steps: Mapping[int, Step], start: int = 0) -> Iterator[Step]:

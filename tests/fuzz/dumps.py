@@ -86,7 +86,7 @@ def check(text, rng):
     """Returns how many DAGs were read."""
     table = _table(rng.choice(("nvptx10", "nvptx22")))
     selector = Selector(table, Settings(cpu="sm_75", features="+ptx64"), hooks_for(table))
-    selector.matches_before_shortcut = rng.choice((0, 100))
+    selector.shortcuts.matches_before_use = rng.choice((0, 100))
     listener = rng.choice((None, None, LlvmLog(table, len)))
     try:
         dags = [parse_tree("\n".join(text.split("\n")[::-1]))] if rng.random() < 0.15 else list(parse_dags(text))

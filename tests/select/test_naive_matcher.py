@@ -178,12 +178,12 @@ def test_every_node_gets_the_naive_choice(seed, llvm, encoding):
 
 @pytest.mark.parametrize("encoding", ["llvm", "compact"])
 @pytest.mark.parametrize(("seed", "llvm"), TABLES)
-def test_the_fast_path_equals_the_interpreter(seed, llvm, encoding):
+def test_the_shortcuts_equal_the_interpreter(seed, llvm, encoding):
     table, rng = table_of(random_patterns(seed), encoding, llvm), random.Random(seed)
     for _ in range(3):
         chosen = settings_for(rng)
         fast, plain = Selector(table, chosen, hooks), Selector(table, chosen, hooks)
-        fast.matches_before_shortcut = 0
+        fast.shortcuts.matches_before_use = 0
         for _ in range(40):
             text = random_dag(rng)
             assert outcome(fast, text) == outcome(plain, text, lambda event: None)

@@ -45,12 +45,12 @@ def random_dag(rng):
 
 
 @pytest.mark.parametrize("llvm", [10, 14, 21, 22])
-def test_interpreter_and_fast_path_agree(llvm):
+def test_interpreter_and_shortcuts_agree(llvm):
     rng, selected = random.Random(llvm), 0
     for seed in range(40):
         table = tables.random_table(seed, llvm)
         fast, plain = Selector(table, SETTINGS, hooks), Selector(table, SETTINGS, hooks)
-        fast.matches_before_shortcut = 0
+        fast.shortcuts.matches_before_use = 0
         for _ in range(6):
             text = random_dag(rng)
             result = outcome(fast, text)

@@ -52,11 +52,11 @@ def test_a_whole_log_is_repeated_step_for_step_and_in_order(corpus, reference_ta
 @pytest.mark.parametrize(
     ("name", "table"), [("llvm10-ops", "nvptx10"), ("llvm10-intrinsics", "nvptx10"), ("llvm22-lit", "nvptx22")]
 )
-def test_the_fast_path_equals_the_interpreter_on_real_dags(corpus, name, table):
+def test_the_shortcuts_equal_the_interpreter_on_real_dags(corpus, name, table):
     table, blocks = load_table(table), 0
     for case in sorted(corpus(name).glob("*.json"))[::10]:
         fast, plain = selector_for(table, case), selector_for(table, case)
-        fast.matches_before_shortcut = 0
+        fast.shortcuts.matches_before_use = 0
         for dag in read_dags(case.with_suffix(".log")):
             text = format_dag(dag, dag.stage)
             assert outcome(fast, text) == outcome(plain, text, lambda event: None), case

@@ -8,6 +8,7 @@ from isel.dag.dump.reader import parse_tree
 from isel.select import events
 from isel.select.selector import Selector, failure_message
 from isel.select.settings import Settings
+from isel.select.speed.shortcuts import Shortcuts
 from isel.support.diagnostics import Reporter
 from tests.support.selection import assert_consistent, dag_of, selected, table_of, with_arguments
 
@@ -62,9 +63,9 @@ def table(request):
     return table_of(PATTERNS, *request.param)
 
 
-@pytest.fixture(params=[0, 1000], ids=["fast path", "interpreter"], autouse=True)
+@pytest.fixture(params=[0, 1000], ids=["shortcuts", "interpreter"], autouse=True)
 def _both_ways(request, monkeypatch):
-    monkeypatch.setattr(Selector, "matches_before_shortcut", request.param)
+    monkeypatch.setattr(Shortcuts, "matches_before_use", request.param)
 
 
 def texts(table, text, **options):

@@ -12,7 +12,7 @@ from isel.table.model import Table
 from isel.table.steps import BRANCHES, CURRENT, FINISHING, Op, Step
 
 _POSITIONS_PER_PATTERN = 1000  # far above real use; shared bytes could otherwise unfold without end
-_CHILD_OPS = compact_format.WITH_SUBJECT | compact_format.MOVES
+_CHILD_OPS = compact_format.WITH_SUBJECT | compact_format.TO_A_CHILD
 
 
 class Link(NamedTuple):
@@ -37,7 +37,7 @@ def read_item(table: Table, offset: int) -> tuple[Step | None, list[Link], int]:
     except IndexError:
         raise TableFault(table, offset, "the item or one of its operands is out of range") from None
     step = Step._make(values)
-    has_bad_child = op in compact_format.MOVES if child == CURRENT else op not in _CHILD_OPS
+    has_bad_child = op in compact_format.TO_A_CHILD if child == CURRENT else op not in _CHILD_OPS
     if has_bad_child or (op == Op.RECORD and min(step.slots, default=CURRENT - 1) < CURRENT):
         raise TableFault(table, offset, "the item names no valid child")
     return step, links, end

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from isel.formats.operands import BYTE, EXTENDED, VARIABLE, WORD, Field, field
-from isel.table.steps import Op
+from isel.table.steps import CHECK_OF_SWITCH, Op
 
 _SLOT = field("slots", VARIABLE)
 _SLOTS = field("slots", VARIABLE, counted=True)
@@ -62,11 +62,9 @@ JUMP: Final = 63
 SUBJECT_SHIFT: Final = 6  # 0 is the current value, 1 and 2 are children 0 and 1, and after 3 the child's number follows
 EXPLICIT_CHILD: Final = 3
 
-MOVES: Final = frozenset({Op.MOVE_CHILD, Op.MOVE_SIBLING})
+TO_A_CHILD: Final = frozenset({Op.MOVE_CHILD, Op.MOVE_SIBLING})
 # The items that can look at a child without a move.
 WITH_SUBJECT: Final = frozenset(
-    {Op.SWITCH_OPCODE, Op.SWITCH_TYPE, Op.SWITCH_INTEGER, Op.SWITCH_COND_CODE}
-    | {Op.CHECK_OPCODE, Op.CHECK_TYPE, Op.CHECK_INTEGER, Op.CHECK_COND_CODE}
-    | {Op.CHECK_SAME, Op.CHECK_PREDICATE, Op.CHECK_VALUE_TYPE}
+    {*CHECK_OF_SWITCH, *CHECK_OF_SWITCH.values(), Op.CHECK_SAME, Op.CHECK_PREDICATE, Op.CHECK_VALUE_TYPE}
 )
 LABEL_POOLS: Final = {Op.SWITCH_OPCODE: "opcode_pool", Op.SWITCH_TYPE: "type_pool", Op.SWITCH_COND_CODE: "name_pool"}

@@ -10,7 +10,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from isel.formats.compact.format import WITH_SUBJECT
-from isel.formats.compact.rows import Action, Path, Question, Row, check_action
+from isel.formats.compact.rows import Action, Question, Row, action_of
+from isel.table.rules import Path
 from isel.table.steps import CURRENT, FINISHING, Op, Step
 
 
@@ -84,7 +85,8 @@ def _extend(run: Run, rows: list[Row]) -> list[tuple[str | int, list[Row]]]:
         if len(cases) > 1:
             run.add(Action(*question))
             return list(cases.items())
-        run.add(check_action(question, next(iter(cases))))
+        switch, path = question
+        run.add(action_of(Step(switch).case(next(iter(cases))), path))
 
 
 def _groups(rows: list[Row]) -> Iterator[tuple[Question | None, list[Row]]]:

@@ -22,10 +22,14 @@ _NO_BRANCHES = Step(Op.SCOPE)[_RECORDED + 1 :]
 
 
 class LayoutSteps(dict[int, Step]):
-    """Steps by offset. An offset at which no item starts is a KeyError."""
+    """Steps by offset. An offset at which no item starts is a KeyError.
 
-    def __init__(self, table: Table) -> None:
+    Without `keeps_steps` memory stays small, but each step can be had only once, and after the one that leads to it.
+    """
+
+    def __init__(self, table: Table, *, keeps_steps: bool = True) -> None:
         super().__init__()
+        self._keeps_steps = keeps_steps
         self._table = table
         self._code = table.code
         self._pools = table.pools
@@ -41,9 +45,11 @@ class LayoutSteps(dict[int, Step]):
         if offset not in self._contexts:
             self._approach(offset)
         step, following = self._decode(self._contexts[offset])
+        del self._contexts[offset]
         for context in following:
             self._contexts[context[0]] = context
-        self[offset] = step
+        if self._keeps_steps:
+            self[offset] = step
         return step
 
     def _approach(self, offset: int) -> None:

@@ -12,10 +12,10 @@ from isel.support.valuetypes import CHAIN, GLUE, POINTER, shape
 from isel.table.model import Table
 from isel.table.pattern_text import operand_name
 from isel.table.shapes import shape_of
-from isel.table.steps import Op
+from isel.table.steps import CODE_CHECKS, Op
 from isel.tools.explain.explanation import listed
 from isel.tools.explain.probe import Probe
-from isel.tools.fit.compare import CODE_CHECKS, Comparison
+from isel.tools.fit.compare import Comparison
 from isel.tools.trace.collect import wanted_by
 
 _TYPE_CHECKS = (Op.CHECK_TYPE, Op.CHECK_TYPE_RES, Op.CHECK_VALUE_TYPE)

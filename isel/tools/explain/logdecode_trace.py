@@ -12,12 +12,12 @@ from isel.select.selector import Selector
 from isel.select.vocabulary import Vocabulary
 from isel.table.model import Table
 from isel.table.pattern_text import describe
-from isel.table.rules import Site, check_at, locate
-from isel.table.steps import FAST_CHECKS, SWITCHES
+from isel.table.rules import Site, locate
+from isel.table.steps import CODE_CHECKS, FAST_CHECKS, SWITCHES
 from isel.tools.explain import logdecode
 from isel.tools.explain.logdecode import Match
 from isel.tools.explain.paste.tree import read_tree
-from isel.tools.fit.compare import CODE_CHECKS, Comparer
+from isel.tools.fit.compare import Comparer
 from isel.tools.trace import collect as trace
 from isel.tools.trace.collect import NodeTrace, attempt_at, other_cases, value_at
 
@@ -100,13 +100,12 @@ class LogTracer:
     def _mismatch(self, comparer: Comparer | None, site: Site) -> Mismatch | None:
         """What the check found. LLVM may have changed the DAG since its dump, so it is given only if it does fail."""
         step = self._table.llvm_layout.steps[site.position]
-        check = check_at(site, step)
+        check = site.check(step)
         if check is not None and check.op in CODE_CHECKS:
             return Mismatch(None, "", "false")
         if comparer is None or comparer.root is None or check is None or check.op not in FAST_CHECKS or check.others:
             return None
         cases = [check._replace(wanted=label) for label in step.cases] if step.op in SWITCHES else [check]
-        subject, parent = value_at(comparer.root, check.path), value_at(comparer.root, check.path[:-1])
-        if subject is None or parent is None or any(comparer.outcome(case) is not False for case in cases):
+        if value_at(comparer.root, check.path) is None or any(comparer.outcome(case) is not False for case in cases):
             return None
-        return mismatch.describe(self._context, step, subject, parent.node if check.path else None, ())
+        return mismatch.describe(comparer.checks, step, comparer.stack(check.path))

@@ -19,9 +19,10 @@ from isel.support.valuetypes import shape
 from isel.table.description import Intrinsic
 from isel.table.model import Table
 from isel.table.rules import Rule, rules_for
+from isel.table.steps import CODE_CHECKS
 from isel.targets.registry import target_of
 from isel.tools.explain.paste.tree import PastedTree
-from isel.tools.fit.compare import CODE_CHECKS, NOTHING_SETTLED, Comparer, Comparison
+from isel.tools.fit.compare import NOTHING_SETTLED, Comparer, Comparison
 
 _PURE, _CHAINED, _VOID = (f"ISD::INTRINSIC_{kind}" for kind in ("WO_CHAIN", "W_CHAIN", "VOID"))
 

@@ -16,7 +16,7 @@ from isel.support.valuetypes import shape
 from isel.table.description import INSTRUCTION, PatternInfo, Place, Tree
 from isel.table.model import Table
 from isel.table.pattern_text import PatternText, describe
-from isel.table.rules import Rule, locate
+from isel.table.rules import Rule, rule_at
 from isel.tools.explain.explanation import FAILS, HOLDS, UNSURE, Near, near_document
 from isel.tools.explain.rows import by_distance, lined_up
 from isel.tools.fit.compare import Comparer, Comparison
@@ -70,8 +70,8 @@ def wanted_rules(table: Table, want: str) -> list[Rule]:
             raise IselError(f"no pattern of {table.name} makes '{name}'{did_you_mean(name, known)}")
     rules = []
     for offset, pattern in zip(table.finish_offsets, table.finish_patterns, strict=True):
-        if pattern in chosen and (site := locate(table, offset)):
-            rules.append(Rule(offset, pattern, site.checks, site.slots, site.marks, site.actions))
+        if pattern in chosen and (rule := rule_at(table, offset)):
+            rules.append(rule)
     return rules
 
 

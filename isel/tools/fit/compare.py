@@ -11,14 +11,13 @@ from typing import NamedTuple
 
 from isel.cxx.values import Unknown, UnknownError
 from isel.dag.nodes import Node, Value
-from isel.select.chains import fold_obstacle, input_chains
-from isel.select.checks import Checks
+from isel.select.checks import Checks, Stack
 from isel.select.context import Context
+from isel.table.pattern_text import operand_name
 from isel.table.rules import Check, Path, Rule
-from isel.table.steps import SWITCHES, Op
+from isel.table.steps import CODE_CHECKS, Op
 from isel.tools.trace.collect import value_at
 
-CODE_CHECKS = (Op.CHECK_PATTERN_PREDICATE, Op.CHECK_PREDICATE, Op.CHECK_PREDICATE_WITH_OPERANDS, Op.CHECK_COMPLEX_PAT)
 NOTHING_SETTLED: Mapping[int, bool] = MappingProxyType({})
 
 
@@ -60,7 +59,7 @@ class Comparer:
     ) -> None:
         self.context = context
         self.root = root
-        self._checks = checks or Checks(context)
+        self.checks = checks or Checks(context)
         self._settled = settled
         self._outcomes: dict[object, bool | Unknown] = {}
 
@@ -99,37 +98,21 @@ class Comparer:
         queries = self.context.cxx.reads(predicate.code, value)
         return predicate.name in self.context.hooks.predicates or not all(map(str.isupper, queries))  # constants
 
-    def obstacle(self, check: Check) -> str | Unknown:
-        """What stops a fold or a merge of chains, in words; empty if nothing does."""
-        assert self.root is not None
-        if check.op is Op.CHECK_FOLDABLE_CHAIN_NODE:
-            return fold_obstacle(self.context, self._values([check.path[:end] for end in range(len(check.path) + 1)]))
-        chains = input_chains(self.context, self.root, self._values(check.others))
-        return "" if isinstance(chains, list) else chains
+    def obstacle(self, check: Check) -> str:
+        """What stops a fold or a merge of chains, in words."""
+        return self.checks.obstacle(check.test, self.stack(check.path), self._values(check.others))
+
+    def stack(self, path: Path) -> Stack:
+        """The way from the root to a value."""
+        return tuple(self._values([path[:end] for end in range(len(path) + 1)]))
 
     def _evaluate(self, check: Check) -> bool | Unknown:
-        if check.op is Op.CHECK_PATTERN_PREDICATE:
-            return self._checks.condition(int(check.wanted))
         if self.root is None:
-            return True
-        if not self.context.dag.is_partial and value_at(self.root, check.path) is None:
-            return False
-        value, *others = self._values((check.path, *check.others))
-        if check.op in (Op.CHECK_FOLDABLE_CHAIN_NODE, Op.EMIT_MERGE_INPUT_CHAINS):
-            obstacle = self.obstacle(check)
-            return obstacle if isinstance(obstacle, Unknown) else not obstacle
-        if check.op is Op.CHECK_SAME:
-            return others == [value]
-        if check.op is Op.CHECK_PREDICATE_WITH_OPERANDS:
-            return self._checks.node_predicate(int(check.wanted), value, others)
-        if check.op is Op.CHECK_COMPLEX_PAT:
-            parent = self._values([check.path[:-1]])[0].node if check.path else None
-            operands = self._checks.complex_pattern(int(check.wanted), value, parent)
-            return operands if isinstance(operands, Unknown) else operands is not None
-        step = check.step
-        if step.op in SWITCHES:
-            step = step._replace(op=check.op, symbol=str(check.wanted), types=(str(check.wanted),))
-        return self._checks.by_op[check.op](step, value)
+            return self.checks.condition(int(check.wanted)) if check.op is Op.CHECK_PATTERN_PREDICATE else True
+        if value_at(self.root, check.path) is None:
+            return _not_shown(check.path) if self.context.dag.is_partial else False
+        outcome = self.checks.evaluate(check.test, self.stack(check.path), self._values(check.others))
+        return True if isinstance(outcome, list) else outcome
 
     def _values(self, paths: tuple[Path | None, ...] | list[Path]) -> list[Value]:
         assert self.root is not None
@@ -138,6 +121,10 @@ class Comparer:
             if path is None:
                 raise UnknownError("it depends on what a complex pattern gives")
             if (value := value_at(self.root, path)) is None:
-                raise UnknownError(f"operand {'.'.join(map(str, path))} is not shown")
+                raise UnknownError(_not_shown(path))
             values.append(value)
         return values
+
+
+def _not_shown(path: Path) -> Unknown:
+    return Unknown(f"{operand_name(path)} is not shown")

@@ -47,8 +47,7 @@ class RuleFacts:
     @cached_property
     def needs(self) -> frozenset[Fact]:
         """Where all of these hold, and its conditions, the rule matches."""
-        reached = [path for path in self.rule.slots if path] + [path for _, path in self.rule.marks if path]
-        return self.checked | {(Op.MOVE_CHILD, path, None) for path in reached}
+        return self.checked | {(Op.MOVE_CHILD, path, None) for path in self.rule.visited if path}
 
     @cached_property
     def gives(self) -> frozenset[Fact]:

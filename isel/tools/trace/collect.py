@@ -15,7 +15,7 @@ from isel.select.selector import Selector
 from isel.session.session import Session
 from isel.table.model import Table
 from isel.table.pattern_text import conjuncts, intrinsic_name, operand_name
-from isel.table.rules import Check, Path, Rule, Site, check_at, intrinsic_operand, locate, patterns_between
+from isel.table.rules import Check, Path, Site, intrinsic_operand, locate, patterns_between
 from isel.table.shapes import shape_of
 from isel.table.steps import SWITCHES, Op, Step
 
@@ -150,7 +150,7 @@ def tracing(session: Session, ids: Container[str] | None = None) -> tuple[Select
 def attempt_at(table: Table, site: Site, outcome: str, mismatch: events.Mismatch | None = None) -> Attempt:
     """The failure of the item at `site`. Without a mismatch, what it wanted is read from the table."""
     step = table.llvm_layout.steps[site.position]
-    check = check_at(site, step) or Check(step.op, (*site.path, step.child), "", (), step)
+    check = site.check(step) or Check(step.op, (*site.path, step.child), "", (), step)
     subject = "" if check.op in (Op.CHECK_PATTERN_PREDICATE, Op.EMIT_MERGE_INPUT_CHAINS) else operand_name(check.path)
     if mismatch and mismatch.subject is not None and check.path and mismatch.subject.node.operands:
         subject += f" ({mismatch.subject.label})"
@@ -214,9 +214,8 @@ def _is_intrinsic_number(site: Site, check: Check) -> bool:
 
 
 def _bindings(table: Table, site: Site, finish: Step, node: Node) -> list[tuple[str, str]]:
-    rule = Rule(finish.offset, finish.pattern, site.checks, site.slots, site.marks, site.actions)
     found: dict[str, str] = {}
-    for shape in shape_of(table, rule).walk():
+    for shape in shape_of(table, site.rule(finish)).walk():
         if shape.tree and shape.tree.binding and (value := value_at(node, shape.path)) is not None:
             found.setdefault(shape.tree.binding, value.label)
     return list(found.items())

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from isel.dag.dump.reader import parse_dags, parse_tree
 from isel.dag.nodes import INTRINSICS, Dag
 from isel.select import events
-from isel.select.builder import Match
 from isel.select.builtin import BUILT_IN
 from isel.select.context import Context
 from isel.select.hooks import Hooks
 from isel.select.interpreter import Interpreter
+from isel.select.match import Match
 from isel.select.selector import Selector
 from isel.select.settings import Settings
 from isel.session.session import make_selector

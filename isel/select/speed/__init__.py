@@ -1,0 +1,1 @@
+"""What exists only to make selection quicker. Without it, every answer would be the same."""
