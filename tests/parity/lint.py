@@ -46,7 +46,7 @@ class Runner(Interpreter):
     def sure_matches(self, position):
         """Every pattern that matches from there on, and not only the first."""
         while (match := self._next_match(position)) is not None:
-            if not self._found.doubts:
+            if not match.doubts:
                 yield match.plan[-1].pattern
             position = self._back_track()
 
