@@ -64,7 +64,11 @@ def make_request(
     from isel.select.settings import Settings
     from isel.session.ir import load_ir
     from isel.session.request import Request
+    from isel.targets.spellings import check_triple, cpu_name, feature_list
 
+    if table:
+        check_triple(triple, table)
+    cpu, features = cpu and cpu_name(cpu, table), features and feature_list(features)
     options = {name.lstrip("-"): value for name, value in options.items()}
     settings = Settings(triple, cpu or "", features or "", opt, options, answers, load_ir(ir) if ir else None)
     return Request(table, settings, hooks, llc, states_cpu=cpu is not None, states_features=features is not None)

@@ -75,11 +75,13 @@ def _dispatch(argv: list[str]) -> int:
 
 
 def _with_joined_values(argv: list[str]) -> list[str]:
-    """argparse would take the value of `--features -a` for another flag."""
+    """argparse would take the value of `--features -a` for another flag. llc takes one dash or two."""
     joined: list[str] = []
     for word in argv:
-        if joined and joined[-1] in ("--features", "--option") and word.startswith("-"):
+        if joined and joined[-1] in ("--features", "-mattr", "--option") and word.startswith("-"):
             joined[-1] += f"={word}"
+        elif word.partition("=")[0] in ("--mtriple", "--mcpu", "--mattr"):
+            joined.append(word[1:])
         else:
             joined.append(word)
     return joined

@@ -14,6 +14,7 @@ from isel.support.diagnostics import IselError, Location
 from isel.table.bundled import BUNDLED
 from isel.table.model import Table
 from isel.targets.registry import DEFAULT
+from isel.targets.spellings import with_architecture
 
 if TYPE_CHECKING:
     from isel.select.hooks import Hooks
@@ -48,9 +49,11 @@ def add_table_argument(parser: argparse.ArgumentParser) -> None:
 def add_subtarget_options(parser: argparse.ArgumentParser, selects: bool = True) -> None:
     """A command that does not select takes only those that LLVM needs."""
     group = parser.add_argument_group("what a dump does not say" if selects else "for IR as input")
-    group.add_argument("--triple", default="", metavar="T", help=f"such as {DEFAULT.triple}")
-    group.add_argument("--cpu", metavar="C", help=f"such as {DEFAULT.example_cpu}")
-    group.add_argument("--features", action="append", metavar="+a,-b", help=f"such as {DEFAULT.example_features}")
+    group.add_argument("--triple", "-mtriple", default="", metavar="T", help=f"such as {DEFAULT.triple}")
+    group.add_argument("-march", "--march", default="", metavar="A", help="the triple's first part, as in llc")
+    group.add_argument("--cpu", "-mcpu", metavar="C", help=f"such as {DEFAULT.example_cpu}")
+    example = f"such as {DEFAULT.example_features}"
+    group.add_argument("--features", "-mattr", action="append", metavar="+a,-b", help=example)
     group.add_argument("-O", dest="opt", type=int, choices=range(4), default=2, metavar="N", help="0 to 3 (default: 2)")
     group.add_argument("--option", action="append", default=[], metavar="NAME[=VALUE]", help="an option of llc")
     parser.set_defaults(set=[], ir=None, hooks=None)
@@ -92,7 +95,7 @@ def request_from(arguments: argparse.Namespace, observer: Observer) -> Request:
     spec = table_spec(arguments.table, arguments) if "table" in flags else TableSpec()
     request = make_request(
         table_from(spec, observer) if spec.is_named else None,
-        triple=arguments.triple,
+        triple=with_architecture(arguments.triple, arguments.march) if arguments.march else arguments.triple,
         cpu=arguments.cpu,
         features=arguments.features and ",".join(filter(None, arguments.features)),
         opt=arguments.opt,

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Final
 
 from isel.dag.nodes import Dag, Node, Symbol
 from isel.support.releases import NEWEST, OLDEST
+
+ATOMIC_VALUE_FIRST_SINCE: Final = 18  # until then, an atomic store had its address before its value
 
 _FLAGS = {
     "vector-reduction": (OLDEST, 11),
@@ -21,6 +24,11 @@ _OPERATIONS = {
     "AssertNoFPClass": (21, NEWEST),
     "flt_rounds": (OLDEST, 15),
 }
+
+
+def value_and_address(opcode: str, llvm: int) -> tuple[int, int]:
+    """Which operands of a store they are."""
+    return (2, 1) if opcode == "ISD::ATOMIC_STORE" and llvm < ATOMIC_VALUE_FIRST_SINCE else (1, 2)
 
 
 def versions_of(dag: Dag) -> range:

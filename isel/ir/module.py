@@ -7,9 +7,11 @@ text that nobody asks about may be anything.
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from isel.ir.names import letters_of, may_print_as
 from isel.ir.syntax import NAME, Constant, Cursor, IrType, unquote
 from isel.support.diagnostics import IselError, Location
 from isel.support.source import SourceFile, StrPath, display_name, read_text
@@ -90,17 +92,6 @@ class IrFunction:
                 _read_attribute(cursor, self.attributes)
         if self.is_definition and cursor.token != "{":
             raise cursor.expected("the function's body")
-
-    @property
-    def annotations(self) -> dict[str, list[int]]:
-        return self.module.annotations.get(self.name, {})
-
-    @property
-    def is_kernel(self) -> bool:
-        """An annotation decides; without one, the calling convention does."""
-        if marks := self.annotations.get("kernel"):
-            return marks[0] == 1
-        return "ptx_kernel" in self.prefix or "cc71" in self.prefix or self.prefix.get("cc") == "71"
 
     @cached_property
     def body(self) -> IrBody:
@@ -186,6 +177,7 @@ class IrModule:
         self._variables: dict[str, IrVariable] = {}
         self._groups: dict[str, dict[str, str]] = {}
         self._types: dict[str, IrType] = {}
+        self._annotations: dict[str, dict[str, dict[str, list[int]]]] = {}
 
     @cached_property
     def _offsets(self) -> dict[str, dict[str, int]]:
@@ -198,13 +190,17 @@ class IrModule:
         return offsets
 
     @cached_property
-    def _respelled(self) -> dict[str, str]:
-        """A back end may put `_$_` for each character of a name that its assembler does not take."""
-        names = (*self._offsets["function"], *self._offsets["variable"])
-        return {re.sub(odd, "_$_", name): name for odd in (r"[^\w$]", "[.@]") for name in names}
+    def _names_by_letters(self) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        for name in (*self._offsets["function"], *self._offsets["variable"]):
+            names.setdefault(letters_of(name), []).append(name)
+        return names
 
-    def _original(self, kind: str, name: str) -> str:
-        return self._respelled.get(name, name) if "_$_" in name and name not in self._offsets[kind] else name
+    def _original(self, kind: str, printed: str) -> str:
+        if "$" not in printed or printed in self._offsets[kind]:
+            return printed
+        alike = self._names_by_letters.get(letters_of(printed), ())
+        return next((name for name in alike if may_print_as(name, printed)), printed)
 
     def _cursor(self, kind: str, name: str) -> Cursor | None:
         offset = self._offsets[kind].get(name)
@@ -274,17 +270,17 @@ class IrModule:
         """The globals that are named anywhere but before an argument list."""
         return {unquote(name) for name in set(re.findall(rf"@((?>{NAME}))(?!\s*\()", self.source.text))}
 
-    @cached_property
-    def annotations(self) -> dict[str, dict[str, list[int]]]:
-        """`!nvvm.annotations`: for each function or variable, the values of each key."""
-        found: dict[str, dict[str, list[int]]] = {}
-        for number in dict.fromkeys(re.findall(r"!(\d+)", self._metadata("nvvm.annotations"))):
-            text = self._metadata(number)
-            if subject := re.search(rf"@({NAME})", text):
-                keys = found.setdefault(unquote(subject[1]), {})
-                for key, value in re.findall(r'!"([^"]*)"\s*,\s*i\d+\s+(-?\d{1,20})', text):
-                    keys.setdefault(key, []).append(int(value))
-        return found
+    def annotations(self, listing: str) -> dict[str, dict[str, list[int]]]:
+        """Named metadata with nodes such as `!{ptr @f, !"key", i32 1}`: for each global, the values of each key."""
+        if listing not in self._annotations:
+            found = self._annotations[listing] = {}
+            for number in dict.fromkeys(re.findall(r"!(\d+)", self._metadata(listing))):
+                text = self._metadata(number)
+                if subject := re.search(rf"@({NAME})", text):
+                    keys = found.setdefault(unquote(subject[1]), {})
+                    for key, value in re.findall(r'!"([^"]*)"\s*,\s*i\d+\s+(-?\d{1,20})', text):
+                        keys.setdefault(key, []).append(int(value))
+        return self._annotations[listing]
 
     def _metadata(self, name: str) -> str:
         cursor = self._cursor("metadata", name)
@@ -294,8 +290,8 @@ class IrModule:
         return cursor.skip_group() if cursor.accept("!") else ""
 
 
-def read_ir(path: StrPath) -> IrModule:
-    module = IrModule(read_text(path), display_name(path))
+def read_ir(path: StrPath, prepare: Callable[[str], str] = str) -> IrModule:
+    module = IrModule(prepare(read_text(path)), display_name(path))
     if module.is_empty:
         raise IselError("this is not LLVM IR in text form: it has no function or global", Location(display_name(path)))
     return module

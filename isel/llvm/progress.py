@@ -5,8 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Sequence
 
+from isel.ir.names import may_print_as
+
 _MILESTONE = re.compile(r"^(?:=== (.*)|\*\*\* MachineFunction at end of ISel)", re.M)
-_LAST_WORDS = re.compile(r"^(?:LLVM ERROR: |\S*llc\S*: |error: |UNREACHABLE |.{0,400}: Assertion `)", re.M)
+_LAST_WORDS = re.compile(
+    r"^(?:LLVM ERROR: |(?!bb\.)\S*llc\S*: |error: |UNREACHABLE |\S+: \S+:\d+: .*: Assertion `|Assertion failed: "
+    r"|PLEASE submit|Stack dump:|Traceback \(most|terminate called)",
+    re.M,
+)
+_BEFORE_NAME = r"^.{0,60}selection DAG: \S+ '|^# (?:End m|M)achine code for function "
 _LONGEST_MESSAGE = 20_000
 
 
@@ -17,6 +24,7 @@ class Run:
         self.started: set[str] = set()
         self.selecting = ""  # the function that is in selection
         self.last_words = ""
+        self.unfinished = ""  # the log since its last blank line, which is a cut dump if LLVM dies now
         self._compiled = dict.fromkeys(compiled)
         self._stubs = {name for name in compiled if name not in wanted}
         self._current = self._printed = ""  # the last function to start, as the IR and as the log name it
@@ -25,7 +33,7 @@ class Run:
         """The part of the chunk that is the log of a wanted function, with the IR's name in the title of each DAG."""
         cut = 0 if self.last_words else found.start() if (found := _LAST_WORDS.search(chunk)) else len(chunk)
         self.last_words = (self.last_words + chunk[cut:])[:_LONGEST_MESSAGE]
-        kept, start = [], 0
+        kept, start = [self.unfinished], 0
         for milestone in _MILESTONE.finditer(chunk, 0, cut):
             if milestone[1] is None:
                 self.selecting = ""
@@ -34,26 +42,21 @@ class Run:
             start, self._printed = milestone.start(), milestone[1]
             self.selecting = self._current = self.name_in_ir(self._printed)
             self.started.add(self._current)
-        return "".join(kept) + self._of_current(chunk[start:cut])
+        finished, blank_line, self.unfinished = ("".join(kept) + self._of_current(chunk[start:cut])).rpartition("\n\n")
+        return finished + blank_line
 
     def name_in_ir(self, printed: str) -> str:
         """LLVM prints no name for `@0`, and a back end may respell a name. Such a function is known by its turn."""
         if printed in self._compiled and printed not in self.started:
             return printed
         waiting = (name for name in self._compiled if name not in self.started)
-        return next((name for name in waiting if _may_print_as(name, printed)), printed)
+        fitting = (name for name in waiting if (may_print_as(name, printed) if printed else name.isdecimal()))
+        return next(fitting, printed)
 
     def _of_current(self, text: str) -> str:
         if self._current in self._stubs:
             return ""
         if self._current == self._printed:
             return text
-        title = rf"(?m)^(.{{0,60}}selection DAG: \S+ '){re.escape(self._printed)}:"
-        return re.sub(title, lambda found: f"{found[1]}{self._current}:", text)
-
-
-def _may_print_as(name: str, printed: str) -> bool:
-    if not printed:
-        return name.isdecimal()
-    respelled = "(?:_\\$_)+".join(map(re.escape, re.split(r"[^\w$]+", name, flags=re.A)))
-    return "_$_" in printed and re.fullmatch(respelled + r"\d*", printed) is not None  # a number parts equal names
+        place = rf"(?m)({_BEFORE_NAME}){re.escape(self._printed)}(?=:|\.$)"
+        return re.sub(place, lambda found: found[1] + self._current, text)

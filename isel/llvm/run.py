@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 import re
+import signal
 import subprocess
 import sys
 import tempfile
@@ -24,6 +25,8 @@ _INSTALL = 'run `pip install ".[llvm]"` in a checkout of isel, or `pip install "
 _OWN_BUILD = "or give an llc that was built with assertions, with --llc PATH"
 # LLVM walks the whole module for each global or memory operand that it prints, so a big one is compiled in slices.
 _BATCH = 64
+_FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "SIGQUIT", "SIGXCPU", "SIGXFSZ")
+_OUT_OF_MEMORY = r"LLVM ERROR: out of memory|terminate called .*bad_alloc|(?s:Traceback.*\nMemoryError)"
 
 
 class Codegen(NamedTuple):
@@ -231,17 +234,35 @@ class Compilation:
     def _execute(self, text: str, run: Run, log: bool) -> Iterator[str]:
         with self.llvm.start(text, self.codegen, log) as process:
             try:
-                yield from map(run.digest, text_chunks(cast(io.BufferedReader, process.stderr), "LLVM's log"))
+                chunks = text_chunks(cast(io.BufferedReader, process.stderr), "LLVM's log")
+                yield from filter(None, map(run.digest, chunks))
                 status = process.wait()
             finally:
                 process.kill()
-        if found := re.match(
-            r"\S*llc\S*: (?:error: )?(for the -.*)", run.last_words
-        ):  # llvmlite goes on without the option
+        # llvmlite goes on without an option that it refuses.
+        if found := re.match(r"\S*llc\S*: (?:error: )?(for the -.*)", run.last_words):
             raise IselError(f"LLVM refuses a value {found[1]}")
-        run.last_words = re.split(r"\n(?:PLEASE submit|Stack dump:)", run.last_words)[0].strip()
-        run.last_words = (run.last_words or f"LLVM crashed (status {status})") if status else ""
-        if run.last_words and not run.started and (refusal := self.llvm.refusal(run.last_words, self.source)):
+        message = re.split(r"(?:^|\n)(?:PLEASE submit|Stack dump:)", run.last_words)[0].strip()
+        if not status or message:
+            yield run.unfinished + "\n"
+        run.last_words = self._cause_of_death(status, message, run) if status else ""
+
+    def _cause_of_death(self, status: int, message: str, run: Run) -> str:
+        """An error instead, where no function is to blame and LLVM would end alike on the others."""
+        ending = _signal_of(status)
+        if ending in _FROM_OUTSIDE or re.match(_OUT_OF_MEMORY, message):
+            how = f"was killed by {ending}" if ending in _FROM_OUTSIDE else "ran out of memory"
+            place = f" while it compiled function '{run.selecting}'" if run.selecting else ""
+            hint = Note("a system that is short of memory does that; --function compiles one function at a time")
+            raise IselError(f"LLVM {how}{place}", Location(self.source.name), [hint] * (ending == "SIGKILL"))
+        if message.startswith("Traceback"):
+            raise IselError(f"cannot run LLVM: {message.splitlines()[-1]}")
+        if message and not run.started and (refusal := self.llvm.refusal(message, self.source)):
             raise refusal
-        run.last_words = self.llvm.in_plain_words(run.last_words)
-        yield "\n"
+        return self.llvm.in_plain_words(message) or f"LLVM crashed with {ending or f'status {status}'}"
+
+
+def _signal_of(status: int) -> str:
+    """A shell script around llc reports signal N as the status 128 + N."""
+    number = -status if status < 0 else status - 128
+    return next((known.name for known in signal.Signals if known == number), "")

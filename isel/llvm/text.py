@@ -5,27 +5,37 @@ from __future__ import annotations
 import re
 
 from isel.ir.syntax import NAME
+from isel.support import pasted
 
-_TOP_LEVEL = re.compile(
-    r"^[ \t]*(?:(?:define|declare) [^@\n]*@|attributes #|source_filename *=|module asm|target (?:triple|datalayout)"
-    rf"|[@%$!](?:{NAME}) *=)",
-    re.M,
+_TOP_LEVEL = (
+    r"(?:(?:define|declare) [^@\n]*@|attributes #|source_filename *=|module asm|target (?:triple|datalayout)|; ModuleID"
+    rf"|[@$!](?:{NAME}) *=|%(?:{NAME}) *= *type\b)"
 )
+_SURE_SIGN = r"(?:define|declare) [^@\n]*@|target (?:triple|datalayout) *=|source_filename *=|; ModuleID"
+_LOG_LINE = r"(?m)^[^;\n]*?(?:selection DAG:|Cannot select|IR Dump |\bt\d+: [\w,]+ = )"
+_OWN_STRING = r'(?m)(?:[@%!]|\] c|\basm (?:[a-z]+ )*)"[^"\n]*"|^"[^"\n]*":'  # a name, data or assembly may say anything
 _UNTYPED_ATTRIBUTE = re.compile(r"\*(?: (?:align \d+|\w+(?:\(\d+\))?)){0,12}? (?:sret|byval|inalloca)(?=[ ,)])")
 _QUOTED_NAME = re.compile(r'[@%]"[^"\n]*"|^[ \t]*"[^"\n]*":', re.M)
 _BRACKETS = {")": 1, "]": 1, "}": 1, ">": 1, "(": -1, "[": -1, "{": -1, "<": -1}
 _LONGEST_TYPE = 4000
 
 
+def is_module(head: str, is_named_so: bool) -> bool:
+    """Whether a text that starts like this is a module, and not a log or an error that quotes one."""
+    may_be = is_named_so or any(pasted.code_blocks(pasted.plain(head), _SURE_SIGN))
+    return may_be and not re.search(_LOG_LINE, re.sub(_OWN_STRING, "", head))
+
+
 def without_surroundings(text: str) -> str:
-    """Blank what a web page or a message put around the module."""
-    first = _TOP_LEVEL.search(text)
-    if first is None:
-        return text
-    head, body = text[: first.start()], text[first.start() :]
-    if not re.search(r"(?m)^[^;\n]{0,400}@[\w.$]+\(", head):  # a misspelt definition is an error, not junk
-        head = "\n" * head.count("\n")
-    return head + body.partition("\n```")[0]
+    """Blank what a web page or a message put around the module, and undo what it did to it."""
+    repaired = pasted.plain(text)
+    if repaired != text and pasted.plain(code := re.sub(r'"[^"\n]*"|(?<!\w);.*', "", text)) == code:
+        repaired = text  # those characters are the module's own, in its strings
+    lines_before, text = next(pasted.code_blocks(repaired, _TOP_LEVEL), (0, repaired))
+    first = re.search(rf"(?m)^[ \t]*{_TOP_LEVEL}", text)
+    if first and not re.search(r"(?m)^[^;\n]{0,400}@[\w.$]+\(", text[: first.start()]):  # a misspelt definition stays
+        lines_before, text = lines_before + text.count("\n", 0, first.start()), text[first.start() :]
+    return "\n" * lines_before + text
 
 
 def with_one_line_names(text: str) -> str:

@@ -12,8 +12,6 @@ from isel.support.diagnostics import IselError, Location
 from isel.support.source import BITCODE_MAGIC, MAX_FILE_SIZE, StrPath, display_name, open_bytes, text_chunks
 
 _IR_SUFFIXES = tuple(kind + packing for kind in (".ll", ".bc") for packing in ("", ".gz", ".xz"))
-_IR_LINE = r"(?m)^[ \t]*(?:(?:define|declare) [^@\n]*@|target (?:triple|datalayout) *=|source_filename *=|; ModuleID)"
-_LOG_LINE = r"(?m)^[^;\n]*?(?:selection DAG:|Cannot select|IR Dump |\bt\d+: [\w,]+ = )"
 
 
 class Input(NamedTuple):
@@ -38,14 +36,22 @@ def text_input(name: str, chunks: Iterable[str]) -> Input:
     chunks = iter(chunks)
     head = "".join(islice(chunks, 1))
     chunks = chain([head], chunks)
-    may_be_ir = name.endswith(_IR_SUFFIXES) or ("election DAG:" not in head and re.search(_IR_LINE, head))
-    if not may_be_ir or re.search(_LOG_LINE, head):
+    if not _is_ir(name, head):
         return Input(name, chunks)
     module = bytearray()
     for chunk in chunks:
         module += chunk.encode()
         _check_size(len(module), name)
     return Input(name, module=bytes(module))
+
+
+def _is_ir(name: str, head: str) -> bool:
+    is_named_so = name.endswith(_IR_SUFFIXES)
+    if not is_named_so and ("election DAG:" in head or not re.search("define|declare|target|ModuleID|source_", head)):
+        return False  # a dump does not pay for LLVM's modules
+    from isel.llvm.text import is_module
+
+    return is_module(head, is_named_so)
 
 
 def pieces_of(path: StrPath) -> Iterator[str | bytes]:

@@ -24,12 +24,13 @@ def load_ir(path: StrPath) -> IrModule:
     """The module of `--ir`. Only bitcode needs LLVM."""
     from isel.ir.module import IrModule, read_ir
     from isel.llvm.newer import for_older_llvm
+    from isel.llvm.text import without_surroundings
 
     if path != "-" and isinstance(data := next(pieces_of(path), ""), bytes):
         from isel.llvm.run import Llvm
 
         return IrModule(Llvm().module_text(data, display_name(path), Reporter()), display_name(path))
-    return IrModule(for_older_llvm(read_ir(path).source.text).text, display_name(path))
+    return read_ir(path, lambda text: for_older_llvm(without_surroundings(text)).text)
 
 
 def compile_ir(source: Input, request: Request, reporter: Reporter, target: str = "") -> tuple[Compilation, Settings]:

@@ -22,6 +22,7 @@ from isel.session.request import Request
 from isel.support.diagnostics import IselError, Location, Reporter
 from isel.table.model import Table
 from isel.targets import registry
+from isel.targets.spellings import check_triple
 
 if TYPE_CHECKING:
     from isel.llvm.run import Compilation, Stop
@@ -53,6 +54,7 @@ class Session:
         first = next(dags, None)
         self.dags = chain([first], dags) if first else dags
         self.table = request.table or load_table(self._bundled_table(first), reporter=reporter)
+        check_triple(request.settings.triple, self.table)
         if request.table:
             self._check_version(first)
         if self.settings.ir and not self.compilation:

@@ -63,6 +63,10 @@ class Target:
         """With what the text of the module asks for, beyond its triple and its functions' CPU and features."""
         return settings
 
+    def cpu_named(self, word: str) -> str:
+        """LLVM's name for a CPU that other tools spell differently."""
+        return word
+
     def possible_versions(self, dag: Dag) -> range:
         """The LLVM versions that can have printed this dump."""
         return dag.llvm_versions

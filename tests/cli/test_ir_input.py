@@ -163,7 +163,8 @@ def test_old_and_pasted_ir_is_tidied():
         "byval", "byval(%T)"
     )
     assert (
-        llvm_text.without_surroundings("It fails:\n```llvm\ndeclare void @f()\n```\nThanks") == "\n\ndeclare void @f()"
+        llvm_text.without_surroundings("It fails:\n```llvm\ndeclare void @f()\n```\nThanks")
+        == "\n\ndeclare void @f()\n"
     )
 
 

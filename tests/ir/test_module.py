@@ -6,6 +6,7 @@ from isel.ir.layout import NaturalLayout
 from isel.ir.module import IrModule, read_ir
 from isel.ir.syntax import Address
 from isel.support.diagnostics import IselError
+from isel.targets.nvptx.annotations import is_kernel
 
 MODULE = """\
 target triple = "nvptx-nvidia-cuda"
@@ -40,13 +41,13 @@ def test_functions():
     module = IrModule(MODULE)
     function = module.function("odd name")
     assert (module.triple, module.function_names) == ("nvptx-nvidia-cuda", ["first", "odd name", "kernel"])
-    assert (function.linkage, function.result.bits, function.is_kernel) == ("internal", 8, False)
+    assert (function.linkage, function.result.bits, is_kernel(function)) == ("internal", 8, False)
     assert function.attributes == {"noinline": "", "memory": "read, argmem: none", "unsafe-fp-math": "true", "own": "1"}
     assert [argument.name for argument in function.arguments] == ["s", "p", "0", "f"]
     assert [argument.by_value and argument.by_value.name for argument in function.arguments] == ["inner", None] * 2
     assert (module.function("first").is_variadic, module.function("first").attributes) == (True, {"nounwind": ""})
-    assert module.function("kernel").is_kernel
-    assert module.function("kernel").annotations["maxntidx"] == [64]
+    assert is_kernel(module.function("kernel"))
+    assert module.annotations("nvvm.annotations")["kernel"]["maxntidx"] == [64]
     assert module.function("absent") is None
 
 
@@ -81,7 +82,7 @@ def test_layout():
 def test_files_as_people_save_them(tmp_path):
     path = tmp_path / "k.ll"
     path.write_text(MODULE, encoding="utf-16", newline="\r\n")
-    assert read_ir(path).function("kernel").is_kernel
+    assert is_kernel(read_ir(path).function("kernel"))
     path.write_text("int main() {}\n")
     with pytest.raises(IselError, match="not LLVM IR"):
         read_ir(path)
@@ -90,7 +91,7 @@ def test_files_as_people_save_them(tmp_path):
 def read_everything(text):
     module = IrModule(text, "k.ll")
     layout = NaturalLayout(module, lambda space: 64)
-    found = [module.annotations]
+    found = [module.annotations("nvvm.annotations")]
     for function in map(module.function, module.function_names):
         body = function.body
         found += [body.floats, body.loads, body.allocas, body.derived_from(bool)]

@@ -9,7 +9,7 @@ from isel.targets.registry import TARGETS
 PACKAGE = Path(__file__).resolve().parents[2] / "isel"
 # LLVM's own lists of types are for all targets, although some are named after one.
 TYPE_NAMES = r"x86_?(?:fp80|mmx|amx)|aarch64(?:svcount|mfp8)|amdgpuBuffer\w+|riscv_nxv|ppc_fp128|aarch64\.svcount"
-NOT_YET_MOVED = {"ir/module.py", "select/triples.py"}
+NOT_YET_MOVED = {"select/triples.py"}
 
 
 def words_in_code(path):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from types import MappingProxyType
@@ -42,6 +43,10 @@ class Nvptx(Target):
         from isel.targets.nvptx.ir_settings import with_known_ptx, with_module_options
 
         return with_known_ptx(with_module_options(settings, module, llvm, reporter), llvm, reporter)
+
+    def cpu_named(self, word: str) -> str:
+        found = re.fullmatch(r"(?:sm|compute)?[-_ ]?(\d{1,2})\.?(\d[af]?)", word.lower())
+        return f"sm_{found[1]}{found[2]}" if found else word
 
     def possible_versions(self, dag: Dag) -> range:
         return versions.possible_versions(dag)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from isel.dag.dump.printer import format_node
 from isel.dag.nodes import UNKNOWN, Node
+from isel.dag.versions import ATOMIC_VALUE_FIRST_SINCE
 from isel.select.settings import Settings
 from isel.session.request import Request
 from isel.support.valuetypes import shape
@@ -18,7 +19,6 @@ from isel.tools.explain.paste.tree import PastedTree
 
 _NAMELESS, _NAMELESS_ATOMIC = "<<Unknown DAG Node>>", "AtomicLoadFSub"
 _LLC_COMMAND = r"\b(llc)(?:-\d+|\.exe)? [^\n]{0,400}?\.(?:ll|bc)\b"
-_VALUE_FIRST_SINCE = 18  # an atomic store had its address before its value until this LLVM
 
 
 class Situation(NamedTuple):
@@ -140,10 +140,11 @@ def as_read_by(llvm: int, tree: PastedTree, versions: range) -> tuple[PastedTree
     if root.name != "AtomicStore" or len(root.operands) != 3:
         return tree, assumed
     is_value_first = _is_value_first(root, versions)
-    order = "value, then its address" if llvm >= _VALUE_FIRST_SINCE else "address, then its value"
+    order = "value, then its address" if llvm >= ATOMIC_VALUE_FIRST_SINCE else "address, then its value"
     if is_value_first is None:
-        assumed.append(f"the atomic store lists its {order}, as in LLVM {llvm}; the order changed in LLVM 18")
-    elif is_value_first != (llvm >= _VALUE_FIRST_SINCE):
+        change = f"the order changed in LLVM {ATOMIC_VALUE_FIRST_SINCE}"
+        assumed.append(f"the atomic store lists its {order}, as in LLVM {llvm}; {change}")
+    elif is_value_first != (llvm >= ATOMIC_VALUE_FIRST_SINCE):
         root.operands = root.operands[0], root.operands[2], root.operands[1]
         tree = tree._replace(text="\n".join([format_node(root), *tree.text.split("\n")[1:]]))
         assumed.append(f"the atomic store's operands were swapped: LLVM {llvm} lists its {order}")
@@ -159,6 +160,6 @@ def _is_value_first(store: Node, versions: range) -> bool | None:
         return may_be_address[1]
     if may_be_value[0] != may_be_value[1] and UNKNOWN not in types:
         return may_be_value[0]
-    if versions[-1] < _VALUE_FIRST_SINCE or versions[0] >= _VALUE_FIRST_SINCE:
-        return versions[0] >= _VALUE_FIRST_SINCE
+    if versions[-1] < ATOMIC_VALUE_FIRST_SINCE or versions[0] >= ATOMIC_VALUE_FIRST_SINCE:
+        return versions[0] >= ATOMIC_VALUE_FIRST_SINCE
     return None

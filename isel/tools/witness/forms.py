@@ -11,6 +11,7 @@ from itertools import product
 from typing import NamedTuple
 
 from isel.dag.opcodes import CONDITION_NAMES, name_for
+from isel.dag.versions import value_and_address
 from isel.support.valuetypes import shape, sign_extend
 from isel.table.model import Table
 from isel.table.shapes import Shape
@@ -105,7 +106,7 @@ def _addresses() -> list[Form]:
 
 def _accesses(table: Table, part: Shape, type: str, code: str) -> list[str]:
     is_store, is_atomic = "STORE" in part.opcode, part.opcode.startswith("ISD::ATOMIC_")
-    stored = part.operands.get(1 + (part.opcode == "ISD::ATOMIC_STORE" and table.llvm < 18))
+    stored = part.operands.get(value_and_address(part.opcode, table.llvm)[0])
     own = (stored.type if stored and is_store else type) or "i32"
     is_plain = part.opcode in ("ISD::LOAD", "ISD::STORE", "ISD::MLOAD", "ISD::MSTORE", "ISD::ATOMIC_LOAD")
     direction = "store" if is_store else "load" if is_plain or not is_atomic else "load store"

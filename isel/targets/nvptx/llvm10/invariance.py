@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from isel.dag.nodes import Dag, Node, Value
 from isel.select.context import Context
 from isel.select.hooks import Hooks
+from isel.targets.nvptx.annotations import is_kernel
 from isel.targets.nvptx.llvm10.addressing import symbol_in
 from isel.targets.nvptx.shapes import memory_of
 from isel.targets.nvptx.subtarget import GENERIC, GLOBAL, PARAM
@@ -36,7 +37,7 @@ class _ReadOnlyPointers:
     def __init__(self, function: IrFunction) -> None:
         self._function = function
         self._arguments = {
-            f"%{argument.name}": function.is_kernel
+            f"%{argument.name}": is_kernel(function)
             and "noalias" in argument.attributes
             and not {"readonly", "readnone"}.isdisjoint(argument.attributes)
             for argument in function.arguments
@@ -181,7 +182,7 @@ def _pointers_of(context: Context) -> _ReadOnlyPointers | None:
 @hooks.before_block
 def survey_block(context: Context) -> None:
     """What selection is about to change: the order of the loads, and the pointers left for later blocks."""
-    if context.function is None or not context.function.is_kernel:
+    if context.function is None or not is_kernel(context.function):
         return
     pointers = _pointers_of(context)
     if pointers is not None and pointers.exist:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from isel.dag.memory import MemoryOperand
 from isel.dag.nodes import Node, Value
+from isel.dag.versions import value_and_address
 from isel.select.context import Context
 from isel.select.hooks import Hooks, Refused
 from isel.support.valuetypes import CHAIN, shape
@@ -167,11 +168,10 @@ def select_load(context: Context, node: Node) -> Node:
 def select_store(context: Context, node: Node) -> Node:
     lanes = lanes_of(node)
     operands = operands_of(node, lanes + 2, "a chain, what to store and an address")
-    values, address = operands[1 : lanes + 1], operands[lanes + 1]
+    first, place = value_and_address(node.opcode, subtarget_of(context).llvm)
+    values, address = operands[first : first + lanes], operands[place + lanes - 1]
     memory = memory_of(node)
     _check_plain(node, memory)
-    if node.opcode == "ISD::ATOMIC_STORE" and subtarget_of(context).llvm < 18:
-        values, address = [address], values[0]
     if lanes > 1 and _space(memory) == CONSTANT:
         raise Refused("a vector cannot be stored to constant memory (address space 4)")
     known(values[0], "the value to store")

@@ -9,6 +9,7 @@ from isel.ir.layout import NaturalLayout
 from isel.ir.module import IrFunction, IrModule
 from isel.machine.model import BlockOperand, FrameSlot, Line, MachineFunction, SymbolOperand, VirtualRegister
 from isel.support.diagnostics import Reporter
+from isel.targets.nvptx.annotations import is_kernel
 from isel.targets.nvptx.ptx.frames import frame_slots
 from isel.targets.nvptx.ptx.instruction_set import REGISTER_KINDS, RegisterKind
 from isel.targets.nvptx.ptx.signatures import Signatures
@@ -90,7 +91,7 @@ class ModulePrinter:
 
     def _opening(self, function: MachineFunction, ir: IrFunction) -> Iterator[str]:
         yield from self._signatures.header(ir, True)
-        if ir.is_kernel:
+        if is_kernel(ir):
             yield from self._signatures.kernel_directives(ir)
         yield "{"
         counts: dict[RegisterKind, int] = {}

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from isel.ir.layout import NaturalLayout
 from isel.ir.module import IrArgument, IrFunction
 from isel.ir.syntax import IrType
+from isel.targets.nvptx.annotations import annotations_of, is_kernel
 from isel.targets.nvptx.ptx.spelling import identifier, linkage_text, scalar_type
 from isel.targets.nvptx.subtarget import SPACE_NAMES, NvptxSubtarget
 
@@ -31,8 +32,8 @@ class Signatures:
     def header(self, function: IrFunction, is_definition: bool) -> list[str]:
         """The lines before the function's body, or before the `;` of its declaration."""
         name = identifier(function.name, function.linkage)
-        opening = linkage_text(function.linkage, is_definition) + (".entry " if function.is_kernel else ".func ")
-        if function.result.kind != "void" and not function.is_kernel:
+        opening = linkage_text(function.linkage, is_definition) + (".entry " if is_kernel(function) else ".func ")
+        if function.result.kind != "void" and not is_kernel(function):
             result = _GENERIC_POINTER if function.result.kind == "pointer" else function.result
             opening += f"({self._value(function, 0, result, function.prefix, 'func_retval0')}) "
         arguments = list(function.arguments)
@@ -49,14 +50,14 @@ class Signatures:
         return [f"{opening}{name}(", *listed, ")", *ending]
 
     def _never_returns(self, function: IrFunction) -> bool:
-        can_say_so = self._subtarget.llvm >= 16 and self._subtarget.ptx >= 64 and not function.is_kernel
+        can_say_so = self._subtarget.llvm >= 16 and self._subtarget.ptx >= 64 and not is_kernel(function)
         return can_say_so and "noreturn" in function.attributes and function.result.kind == "void"
 
     def kernel_directives(self, function: IrFunction) -> Iterator[str]:
         def numbers(key: str, axes: tuple[str, ...] = ()) -> str:
             """From annotations, or from the attribute that later took their place."""
-            if any(key + axis in function.annotations for axis in axes or ("",)):
-                return ", ".join(str(function.annotations.get(key + axis, [1])[0]) for axis in axes or ("",))
+            if any(key + axis in annotations_of(function) for axis in axes or ("",)):
+                return ", ".join(str(annotations_of(function).get(key + axis, [1])[0]) for axis in axes or ("",))
             return ", ".join(re.findall("[0-9]+", function.attributes.get(f"nvvm.{key}", "")))
 
         directives = {name: numbers(name, ("x", "y", "z")) for name in ("reqntid", "maxntid")}
@@ -80,13 +81,13 @@ class Signatures:
         if argument.by_value is not None:
             natural = self._alignment(function, index + 1, argument.by_value, argument.attributes)
             alignment = (
-                max(stated, natural) if self._is_recent else max(stated or natural, 1 if function.is_kernel else 4)
+                max(stated, natural) if self._is_recent else max(stated or natural, 1 if is_kernel(function) else 4)
             )
             return self._bytes(argument.by_value, name, alignment)
-        if not function.is_kernel or not self._is_scalar(argument.type):
+        if not is_kernel(function) or not self._is_scalar(argument.type):
             return self._value(function, index + 1, argument.type, argument.attributes, name)
         for key, kind in _IMAGE_ARGUMENTS.items():
-            if index in function.annotations.get(key, ()):
+            if index in annotations_of(function).get(key, ()):
                 return f".param .u64 .ptr .{kind} {name}"
         text = f".param .{scalar_type(argument.type.kind, self._layout.extent(self._as_passed(argument.type)).size)}"
         if argument.type.kind == "pointer" and self._describes_pointers:
@@ -107,7 +108,7 @@ class Signatures:
 
     def _alignment(self, function: IrFunction, position: int, of: IrType, attributes: dict[str, str]) -> int:
         """The result has position 0. An `align` annotation holds the position above the 16 bits of the alignment."""
-        annotated = (word & 0xFFFF for word in function.annotations.get("align", ()) if word >> 16 == position)
+        annotated = (word & 0xFFFF for word in annotations_of(function).get("align", ()) if word >> 16 == position)
         if stated := _number(attributes, "alignstack") or next(annotated, 0):
             return stated
         natural = self._layout.extent(of).alignment

@@ -9,6 +9,7 @@ from isel.ir.module import IrVariable
 from isel.ir.syntax import Address, Constant, IrType
 from isel.support.diagnostics import IselError, Location
 from isel.support.valuetypes import sign_extend, zero_extend
+from isel.targets.nvptx.annotations import annotations_in
 from isel.targets.nvptx.ptx.spelling import float_text, identifier, linkage_text, scalar_type
 from isel.targets.nvptx.subtarget import CONSTANT, GENERIC, GLOBAL, SPACE_NAMES, NvptxSubtarget
 
@@ -35,9 +36,9 @@ class Variables:
         linkage = ".common " if is_common else linkage_text(variable.linkage, variable.is_definition)
         opening = f"{linkage}.{SPACE_NAMES.get(space, 'global')}"
         for key, kind in _IMAGE_KINDS.items():
-            if key in self._module.annotations.get(variable.name, ()):
+            if key in annotations_in(self._module, variable.name):
                 return f"{opening} .{kind} {name};"
-        if "managed" in self._module.annotations.get(variable.name, ()):
+        if "managed" in annotations_in(self._module, variable.name):
             opening += " .attribute(.managed)"
         extent = self._layout.extent(variable.type)
         opening += f" .align {variable.alignment or self._layout.preferred_alignment(variable.type)}"

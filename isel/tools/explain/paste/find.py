@@ -50,7 +50,7 @@ class Scan:
 
     def consider(self, text: str, start: int, end: int, line: int) -> None:
         """Take in the message whose phrase is `text[start:end]`."""
-        head = plain(text[end : end + _HEAD])
+        head = _with_whole_start(plain(text[end : end + _HEAD]))
         keys = _keys(head)
         if not keys:
             self.bare_mention = self.bare_mention or line
@@ -98,6 +98,14 @@ def scan(chunks: Iterable[str], name: str) -> Scan:
     return found
 
 
+def _with_whole_start(message: str) -> str:
+    """A terminal may wrap a line inside the root's id or types, and then an operand would pass for the root."""
+    start = re.compile(rf"\s*:?\s*(?:{_INTRINSIC}|{NODE_START})")
+    first, _, rest = message.partition("\n")
+    joins = () if start.match(message) else (first + rest, f"{first} {rest}")
+    return next(filter(start.match, joins), message)
+
+
 def _keys(head: str) -> list[str]:
     """What copies of one message share: the root's address, or its line without the ids. Empty if it is no message."""
     if found := re.match(_GENERIC_INSTRUCTION, head):
@@ -121,7 +129,7 @@ def _intrinsic_name(head: str, found: re.Match[str]) -> str:
 
 
 def _read(text: str, start: int, end: int, location: Location) -> PastedFailure:
-    before, after = plain(text[max(start - _BEFORE, 0) : start]), plain(text[end : end + _AFTER])
+    before, after = plain(text[max(start - _BEFORE, 0) : start]), _with_whole_start(plain(text[end : end + _AFTER]))
     own, *later = re.split(_PHRASE, after, maxsplit=1)
     *earlier, leading = re.split(_PHRASE, before)
     nearest_first = "\n".join(reversed(leading.split("\n")))

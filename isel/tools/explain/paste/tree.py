@@ -13,15 +13,14 @@ from typing import NamedTuple
 from isel.dag.dump.reader import parse_tree
 from isel.dag.dump.syntax import NodeSyntaxError, parse_leaf, parse_line
 from isel.dag.nodes import Dag
+from isel.support import pasted
 from isel.support.diagnostics import IselError
 
 _ID = r"(?:t\d{1,18}|0x[0-9a-fA-F]{1,16})"
 NODE_START = rf"(?<![\w.%]){_ID}:\s{{0,3}}[A-Za-z][\w,]{{0,400}}\s{{1,3}}=\s{{1,3}}(?=[A-Za-z_]|<<)"
 MAX_NODES = 400  # patterns look only a few levels down
 _MAX_PIECES = 40
-_COLOUR = r"(?:\x1b|\\x1[bB]|\\033|\\u001[bB]|\\e|\^\[|␛|�)\[[0-9;]{0,20}[mK]"
-_ESCAPED_BREAK = rf"(?:\\r)?\\n(?=[ \t]{{0,200}}(?:{_ID}:|In function|PLEASE|Stack dump|\d\.\\t|['\"]))"
-_ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'", "&nbsp;": " ", "\xa0": " ", "\\<": "<", "\\_": "_"}
+_LINE_START = rf"{_ID}:|In function|PLEASE|Stack dump|\d\.\\t"
 _ENDS_THE_TREE = r"In function|PLEASE submit|Stack dump|Stacktrace|```"
 _BARE_NAME = r"\S+ \S+ = [\w:.]+(?: [a-z]+)*"
 _MARKS = r"\s*(?:\[(?:ORD|ID)=-?\d+\]|# D:\d|dbg:\S+)"
@@ -30,7 +29,7 @@ _OLD_KINDS = {"LD": "load {} from", "ST": "store {} into", "LDST": "load store {
 _MEMORY_WORDS = "load store from into on to align basealign addrspace volatile dereferenceable invariant temporal"
 _ORDERINGS = "unordered monotonic acquire release acq_rel seq_cst"
 _FLAGS = "sext zext anyext trunc nuw nsw exact nnan ninf nsz arcp contract afn reassoc nofpexcept disjoint nneg"
-_WORDS = frozenset(f"{_MEMORY_WORDS} {_ORDERINGS} {_FLAGS}".split())
+_WORDS = frozenset(f"{_MEMORY_WORDS} {_ORDERINGS} {_FLAGS} Volatile".split())
 
 
 class PastedTree(NamedTuple):
@@ -55,12 +54,7 @@ class PastedTree(NamedTuple):
 
 def plain(text: str) -> str:
     """The text without colours, and without the escapes of HTML, Markdown and string literals."""
-    text = re.sub(_COLOUR, "", text) if "[" in text else text
-    if "\\n" in text and re.search(_ESCAPED_BREAK, text):
-        text = re.sub(_ESCAPED_BREAK, "\n", text).replace("\\'", "'").replace('\\"', '"').replace("\\t", "\t")
-    for escaped, character in _ENTITIES.items():
-        text = text.replace(escaped, character)
-    return text
+    return pasted.unescaped(text, _LINE_START)
 
 
 def read_tree(text: str, error_prefix: str = "") -> PastedTree:
@@ -70,7 +64,8 @@ def read_tree(text: str, error_prefix: str = "") -> PastedTree:
     if not starts:
         return PastedTree("?", "")
     spans = [text[start:end] for start, end in pairwise([*starts, len(text)])][:MAX_NODES]
-    prefix = _prefix_pattern(spans[0].rpartition("\n")[2] if len(spans) > 1 else _leading_marks(error_prefix))
+    sample = spans[0].rpartition("\n")[2] if len(spans) > 1 else _leading_marks(error_prefix)
+    prefix = pasted.prefix_like(sample) if len(sample.strip()) < 80 and "," not in sample else None
     lines = [_repaired(span, prefix, span is spans[-1]) for span in spans]
     if not after and re.fullmatch(_BARE_NAME, lines[-1]):
         lines[-1] = ""  # the paste may end in the middle of the name, or before the operands
@@ -93,16 +88,10 @@ def _leading_marks(line: str) -> str:
     return found[0] if found else ""
 
 
-def _prefix_pattern(sample: str) -> str:
-    """Matches what a build tool or a quotation puts before each line, given an example whose numbers may vary."""
-    words = sample.split() if len(sample.strip()) < 80 and "," not in sample else ()
-    return "".join(r"\s*" + re.sub(r"\d+", r"\\d+", re.escape(word)) for word in words) + (" ?" if words else "")
-
-
-def _repaired(span: str, prefix: str, is_last: bool) -> str:
+def _repaired(span: str, prefix: re.Pattern[str] | None, is_last: bool) -> str:
     """The one line that a node's text was before it was wrapped; empty if it cannot be read."""
     first, *rest = span.split("\n", _MAX_PIECES + 1)[: _MAX_PIECES + 1]
-    pieces = [first, *(re.sub("^" + prefix, "", piece) for piece in rest)]
+    pieces = [first, *(prefix.sub("", piece) if prefix else piece for piece in rest)]
     is_double_spaced = not any(piece.strip() for piece in pieces[1::2])
     pieces = pieces[::2] if is_double_spaced else pieces
     joins = [first]
@@ -142,7 +131,7 @@ def _readings(line: str) -> Iterator[str]:
 def _modern_access(found: re.Match[str]) -> str:
     volatile, kind, size, place, attributes, suffixes = found.groups("")
     ordering = "seq_cst " if "= Atomic" in found.string[: found.start()] else ""
-    facts = dict(re.findall(r"\((addrspace|align)=(\d{1,9})\)", place + attributes))
+    facts = dict(re.findall(r"\((addrspace|align)=(\d{1,9})\)", (place + attributes).replace(" ", "")))
     name = re.sub(r"\(.*|[^\w.]", "", place) or "p"
     access = f"{volatile.lower()}{_OLD_KINDS[kind].format(ordering + size)} %ir.{name}"
     return f"<({access}{''.join(f', {key} {facts[key]}' for key in ('align', 'addrspace') if key in facts)}){suffixes}>"
