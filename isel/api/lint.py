@@ -48,7 +48,8 @@ def lint(
     if table.imported:
         note = "an .inc does not hold costs or dropped patterns, so ties and drops are found only in a .td"
         observer.reporter.note(note)
-    return LintReport(linter.lint(table, Settings(triple), hooks, observer.monitor, kinds or KINDS), known)
+    findings = linter.lint(table, Settings(triple), hooks, observer.monitor, kinds or KINDS, observer.reporter)
+    return LintReport(findings, known)
 
 
 def _as_json(finding: Finding) -> dict[str, object]:

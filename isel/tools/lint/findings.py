@@ -17,6 +17,7 @@ from typing import Final, NamedTuple
 
 from isel.select.hooks import Hooks
 from isel.select.settings import Settings
+from isel.support.diagnostics import Reporter
 from isel.support.monitor import Monitor, Silent
 from isel.table.description import OPERAND, REGISTER_CLASS, VALUE_TYPE, PatternInfo, Tree
 from isel.table.model import Table
@@ -24,6 +25,7 @@ from isel.table.pattern_text import PatternText, describe, written_patterns
 from isel.table.rules import rules
 from isel.tools.fit.facts import RuleFacts
 from isel.tools.lint.overlap import Shadow, equal_ranks, shadow_witness, shadows, tie_witness
+from isel.tools.lint.rivals import LIKELIEST, MAX_RIVALS, Rivals
 from isel.tools.witness.search import Witnesses
 from isel.tools.witness.trials import Witness
 
@@ -59,17 +61,22 @@ def lint(
     hooks: Hooks | None = None,
     monitor: Monitor | None = None,
     kinds: Container[str] = KINDS,
+    reporter: Reporter | None = None,
 ) -> list[Finding]:
     """Sorted by file and line. An imported table gives no ties, as an .inc does not hold the costs that break them."""
-    found = _Linter(table, settings, hooks, monitor or Silent()).findings(TIE in kinds and not table.imported)
+    linter = _Linter(table, settings, hooks, monitor or Silent(), reporter or Reporter())
+    found = linter.findings(TIE in kinds and not table.imported)
     findings = [finding for finding in found if finding.kind in kinds]
     return sorted(findings, key=lambda finding: (finding.pattern.file, finding.pattern.line, finding.kind))
 
 
 class _Linter:
-    def __init__(self, table: Table, settings: Settings | None, hooks: Hooks | None, monitor: Monitor) -> None:
+    def __init__(
+        self, table: Table, settings: Settings | None, hooks: Hooks | None, monitor: Monitor, reporter: Reporter
+    ) -> None:
         self._table = table
         self._monitor = monitor
+        self._reporter = reporter
         self._witnesses = Witnesses(table, settings, hooks)
         self._written = written_patterns(table)
         self._groups: dict[object, list[RuleFacts]] = defaultdict(list)
@@ -90,9 +97,12 @@ class _Linter:
         groups = [group for group in self._groups.values() if len(group) > 1]
         for done, group in enumerate(groups):
             self._monitor.update(done, len(groups))
-            self._shadows.update((shadow.hidden.rule.offset, shadow) for shadow in shadows(group, self._witnesses))
+            rivals = Rivals(self._table, group)
+            self._shadows.update((shadow.hidden.rule.offset, shadow) for shadow in shadows(rivals, self._witnesses))
             if with_ties:
-                yield from self._ties([facts for facts in group if facts.rule.offset not in self._shadows])
+                yield from self._ties(rivals)
+            if rivals.crowded:
+                self._note_crowd(rivals)
         yield from filter(None, map(self._death_of, self._rules_of.values()))
         yield from self._merged_away()
         yield from self._dropped()
@@ -118,13 +128,26 @@ class _Linter:
         message = f"{text.name} can never win: {subject} every node that it fits"
         return Finding(SHADOWED, message, text, others, witness, facts.rule.pattern)
 
-    def _ties(self, group: list[RuleFacts]) -> Iterator[Finding]:
-        reported = set()
-        decidable = [facts for facts in group if self._witnesses.trials.can_decide(facts.rule)]
-        for first, second in equal_ranks(self._table, decidable):
-            pair = frozenset((self._written[first.rule.pattern], self._written[second.rule.pattern]))
-            if len(pair) > 1 and pair not in reported and (witness := tie_witness(first, second, self._witnesses)):
-                reported.add(pair)
+    def _note_crowd(self, rivals: Rivals) -> None:
+        first = self._describe(rivals.group[min(rivals.crowded)])
+        self._reporter.note(
+            f"{len(rivals.crowded):,} patterns, from {_at(first)} on, each have over {MAX_RIVALS} rivals that only C++ "
+            f"tells apart: each is compared with the likeliest {LIKELIEST}, so some findings may be missing"
+        )
+
+    def _ties(self, rivals: Rivals) -> Iterator[Finding]:
+        def is_eligible(facts: RuleFacts) -> bool:
+            return facts.rule.offset not in self._shadows and self._witnesses.trials.can_decide(facts.rule)
+
+        reported, losers = set(), set()
+        for pair in equal_ranks(self._table, rivals, is_eligible):
+            first, second = (rivals.group[number] for number in pair)
+            written = frozenset((self._written[first.rule.pattern], self._written[second.rule.pattern]))
+            if len(written) == 1 or written in reported or (pair[1] in rivals.crowded and pair[1] in losers):
+                continue
+            if witness := tie_witness(rivals, pair, self._witnesses):
+                reported.add(written)
+                losers.add(pair[1])
                 winner, loser = self._describe(first), self._describe(second)
                 message = (
                     f"{loser.name} loses to {_at(winner)} only by source order: both fit some nodes, with equal rank"

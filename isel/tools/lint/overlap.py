@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import combinations, islice
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from isel.support.valuetypes import shape
 from isel.table.model import Table
+from isel.table.rules import Path
 from isel.table.shapes import Shape, merged
 from isel.table.steps import Op
 from isel.tools.fit.conditions import Conditions, Model
 from isel.tools.fit.facts import Fact, RuleFacts, may_be_implied
+from isel.tools.lint.rivals import Rivals
 from isel.tools.witness.search import Witnesses
 from isel.tools.witness.trials import Witness
 
 _MAX_DAGS = 4
+_INTEGERS = ("ISD::Constant", "ISD::TargetConstant")
 # LLVM never makes such a node, as its value is that of its first operand.
 _IDENTITY = re.compile(r"= (?:and \S+ Constant:\w+<-1>|(?:x?or|add|sub|shl|sr[al]) \S+ Constant:\w+<0>)")
 
@@ -27,31 +30,44 @@ class Shadow(NamedTuple):
 
     hidden: RuleFacts
     hiders: list[RuleFacts]
+    can_be_tried: bool = True  # whether there is time to look for a DAG that shows it
 
 
-def shadows(group: Sequence[RuleFacts], witnesses: Witnesses) -> Iterator[Shadow]:
-    """`group` holds the rules for one opcode or intrinsic whose conditions can hold, in the table's order."""
-    conditions = witnesses.conditions
-    commonness = Counter(fact for facts in group for fact in facts.checked)
-    # A rule is filed under the rarest fact that any rule it hides must check too.
-    earlier: dict[Fact | None, list[tuple[frozenset[Fact], RuleFacts]]] = defaultdict(list)
-    for later in group:
-        filed = (entry for fact in (None, *later.checked) for entry in earlier.get(fact, ()))
-        candidates = [facts for keys, facts in filed if keys <= later.checked]
-        covering = [facts for facts in candidates if not facts.contradicts(later) and _covers(facts, later, witnesses)]
-        covering.sort(key=lambda facts: facts.rule.offset)
-        gates = [" && ".join(f"({text})" for text in facts.conditions) for facts in covering]
-        if covering and conditions.model(later.conditions, gates) is None:
-            alone = (
-                facts
-                for facts, gate in zip(covering, gates, strict=True)
-                if not conditions.model(later.conditions, [gate])
-            )
-            together = [facts for facts in covering if conditions.model(later.conditions + facts.conditions)]
-            yield Shadow(later, list(islice(alone, 1)) or together)
-        else:
-            keys = [fact for fact in later.checked if not may_be_implied(fact) and not _is_about_constant(later, fact)]
-            earlier[min(keys, key=commonness.__getitem__, default=None)].append((frozenset(keys), later))
+def shadows(rivals: Rivals, witnesses: Witnesses) -> Iterator[Shadow]:
+    conditions, group = witnesses.conditions, rivals.group
+    index, dead = _Demands(group), 0
+    for number, later in enumerate(group):
+        candidates = rivals.earlier(number, index.met_by(later) & ~dead)
+        covering = [rival for rival in candidates if _covers(group[rival], later, witnesses)]
+        gates = {rival: " && ".join(f"({text})" for text in group[rival].conditions) for rival in covering}
+        if covering and conditions.model(later.conditions, gates.values()) is None:
+            alone = (rival for rival, gate in gates.items() if not conditions.model(later.conditions, [gate]))
+            together = (rival for rival in covering if conditions.model(later.conditions + group[rival].conditions))
+            hiders = list(islice(alone, 1)) or list(together)
+            dead |= 1 << number
+            yield Shadow(later, [group[rival] for rival in hiders], rivals.can_afford_trial(number, hiders[0]))
+
+
+class _Demands:
+    """For each rule, the facts that any rule which it hides must check too. It is filed under the rarest of them."""
+
+    def __init__(self, group: Sequence[RuleFacts]) -> None:
+        commonness = Counter(fact for facts in group for fact in facts.checked)
+        self._filed: dict[Fact | None, dict[frozenset[Fact], int]] = defaultdict(lambda: defaultdict(int))
+        self._on_constants: dict[Path, set[Fact]] = defaultdict(set)
+        for number, facts in enumerate(group):
+            demands = frozenset(fact for fact in facts.checked if not may_be_implied(fact))
+            self._filed[min(demands, key=commonness.__getitem__, default=None)][demands] |= 1 << number
+            for fact in demands:
+                if _is_about_constant(facts, fact):
+                    self._on_constants[fact[1]].add(fact)
+
+    def met_by(self, facts: RuleFacts) -> int:
+        """The rules whose demands it may meet, as a bit mask. A literal may pass any predicate on a constant."""
+        literals = (path for op, path in facts.answers if op is Op.CHECK_INTEGER)
+        offers = facts.checked.union(*(self._on_constants[path] for path in literals))
+        filed = (entry for fact in (None, *offers) if fact in self._filed for entry in self._filed[fact].items())
+        return sum(rules for demands, rules in filed if demands <= offers)
 
 
 def _is_about_constant(facts: RuleFacts, fact: Fact) -> bool:
@@ -69,13 +85,15 @@ def _covers(general: RuleFacts, special: RuleFacts, witnesses: Witnesses) -> boo
         if op is not Op.CHECK_PREDICATE or not isinstance(literal, int) or not isinstance(wanted, int):
             return False
         type = special.shape.at(path).type
-        if not shape(type).is_integer or not witnesses.trials.holds_for_constant(wanted, literal, type):
+        if not shape(type).is_integer or not witnesses.trials.of_constant(wanted, literal, type):
             return False
     return True
 
 
 def shadow_witness(shadow: Shadow, witnesses: Witnesses) -> Witness | None:
     """A DAG that the hidden rule fits: for choice, one on which a hider wins rather than some third rule."""
+    if not shadow.can_be_tried:
+        return None
     hidden, hider = shadow.hidden, shadow.hiders[0]
     model = witnesses.conditions.model(hidden.conditions + hider.conditions) or Model()
     offsets = {hider.rule.offset for hider in shadow.hiders}
@@ -88,29 +106,36 @@ def shadow_witness(shadow: Shadow, witnesses: Witnesses) -> Witness | None:
     return first
 
 
-def equal_ranks(table: Table, group: Sequence[RuleFacts]) -> Iterator[tuple[RuleFacts, RuleFacts]]:
+def equal_ranks(table: Table, rivals: Rivals, is_eligible: Callable[[RuleFacts], bool]) -> list[tuple[int, int]]:
     """The pairs that LLVM's ordering cannot separate, that may overlap, and whose results differ."""
-    ranks: dict[object, list[RuleFacts]] = defaultdict(list)
-    for facts in group:
-        info = table.patterns[facts.rule.pattern]
-        ranks[info.source.types[:1], info.complexity, info.cost, info.code_size].append(facts)
+    ranks: dict[object, list[int]] = defaultdict(list)
+    for number, facts in enumerate(rivals.group):
+        if is_eligible(facts):
+            info = table.patterns[facts.rule.pattern]
+            ranks[info.source.types[:1], info.complexity, info.cost, info.code_size].append(number)
+    pairs = []
     for rank in ranks.values():
-        for first, second in combinations(rank, 2):
-            if not first.contradicts(second) and first.outcome != second.outcome:
-                yield first, second
+        if len(rank) > 1:
+            by_outcome: dict[object, int] = defaultdict(int)
+            for number in rank:
+                by_outcome[rivals.group[number].outcome] |= 1 << number
+            everyone = sum(by_outcome.values())
+            others = ((number, everyone & ~by_outcome[rivals.group[number].outcome]) for number in rank)
+            pairs += sorted((first, second) for second, among in others for first in rivals.earlier(second, among))
+    return pairs
 
 
-def tie_witness(first: RuleFacts, second: RuleFacts, witnesses: Witnesses) -> Witness | None:
+def tie_witness(rivals: Rivals, pair: tuple[int, int], witnesses: Witnesses) -> Witness | None:
     """A DAG that both rules surely fit, on a subtarget that surely exists, and on which the first wins."""
+    first, second = (rivals.group[number] for number in pair)
     conditions = witnesses.conditions
     model = conditions.model(first.conditions + second.conditions)
     if model is None or not (conditions.is_attested(model) or _one_implies_the_other(first, second, conditions)):
         return None
     if not (witnesses.trials.can_decide(first.rule) and witnesses.trials.can_decide(second.rule)):
         return None
-    for path, (predicates, type) in first.predicates.items():
-        if path in second.predicates and witnesses.is_hopeless(predicates | second.predicates[path][0], type):
-            return None
+    if _have_no_value_in_common(first, second, witnesses):
+        return None
     for guess in islice(witnesses.fitting([first.rule, second.rule], model), _MAX_DAGS):
         if guess.assumed:
             break
@@ -118,12 +143,28 @@ def tie_witness(first: RuleFacts, second: RuleFacts, witnesses: Witnesses) -> Wi
             break
         if _IDENTITY.search(guess.dag):
             continue
+        if not rivals.can_afford_trial(pair[1], winner=pair[0]):
+            break
         winner, witness = witnesses.trials.run(guess)
         if winner is None or witness.assumed:  # code that we cannot run stands before both rules
             break
         if winner == first.rule.offset:
             return witness
     return None
+
+
+def _have_no_value_in_common(first: RuleFacts, second: RuleFacts, witnesses: Witnesses) -> bool:
+    """Whether, at some place in the DAG, no value that isel tries passes the predicates of both."""
+    for path in first.predicates.keys() & second.predicates.keys():
+        (own, type), (other, _) = first.predicates[path], second.predicates[path]
+        if witnesses.is_hopeless(own | other, type):
+            return True
+        part = first.shape.at(path)
+        is_free_constant = part.opcode in _INTEGERS and part.wanted(Op.CHECK_INTEGER) is None
+        is_free_constant &= (Op.CHECK_INTEGER, path) not in second.answers
+        if is_free_constant and own != other and not witnesses.some_constant_may_pass(own | other, type):
+            return True
+    return False
 
 
 def _one_implies_the_other(first: RuleFacts, second: RuleFacts, conditions: Conditions) -> bool:

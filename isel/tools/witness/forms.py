@@ -67,7 +67,7 @@ def forms_of(table: Table, part: Shape, type: str, allows_target_form: bool) -> 
     if part.opcode == "ISD::CONDCODE":
         return [Form(condition, is_leaf=True) for condition in sorted(CONDITION_NAMES)]
     if name.endswith("Constant") and "::" not in name:
-        values = _integers(code, shape(type).bits or 64)
+        values = integers_to_try(code, type)
         return [Form(name, f"<{value}>", True) for value in values]
     if name.endswith("ConstantFP"):
         details = [f"<APFloat({bits})>" for bits in _HALVES.get(type, ())] or [f"<{value:e}>" for value in _FLOATS]
@@ -93,7 +93,8 @@ def _numbers_in(code: str) -> list[int]:
     return [int(text, 16 if "x" in text else 10) for text in re.findall(r"\b(0x[0-9a-fA-F]{1,16}|\d{1,19})", code)[:32]]
 
 
-def _integers(code: str, bits: int) -> Iterable[int]:
+def integers_to_try(code: str, type: str) -> Iterable[int]:
+    bits = shape(type).bits or 64
     hinted = [near for number in _numbers_in(code) for near in (number, -number, number - 1, number + 1)]
     return dict.fromkeys(sign_extend(value, bits) for value in (*_INTEGERS[:7], *hinted, *_INTEGERS[7:]))
 

@@ -7,6 +7,7 @@ proves nothing.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import islice
 
 from isel.select.hooks import Hooks
@@ -17,6 +18,7 @@ from isel.table.rules import Rule, locate
 from isel.table.shapes import merged, shape_of
 from isel.table.steps import Op
 from isel.tools.fit.conditions import Conditions, Model
+from isel.tools.witness.forms import integers_to_try
 from isel.tools.witness.guesses import FormMemory
 from isel.tools.witness.text import DumpWriter, types_of
 from isel.tools.witness.trials import Trials, Witness
@@ -35,6 +37,7 @@ class Witnesses:
         self.conditions = Conditions(table)
         self.trials = Trials(table, settings, hooks)
         self._memory = FormMemory(self.table)
+        self._passing = cache(self._constants_passing)
 
     def fitting(self, rules: Sequence[Rule], model: Model | None = None) -> Iterator[Witness]:
         """DAGs on which no check of the rules fails, pattern predicates aside. Unknown ones are assumed to hold."""
@@ -94,6 +97,16 @@ class Witnesses:
     def is_hopeless(self, predicates: frozenset[int], type: str) -> bool:
         """Whether an earlier search found no value that passes all these node predicates."""
         return (predicates, type) in self._memory.hopeless
+
+    def some_constant_may_pass(self, predicates: frozenset[int], type: str) -> bool:
+        """Whether it is worth building DAGs for a constant with these node predicates."""
+        values = {value for predicate in predicates for value in self._passing(predicate, type)}
+        passes = self.trials.of_constant
+        return any(all(passes(predicate, value, type) is not False for predicate in predicates) for value in values)
+
+    def _constants_passing(self, predicate: int, type: str) -> list[int]:
+        values = integers_to_try(self.table.node_predicates[predicate].code, type)
+        return [value for value in values if self.trials.of_constant(predicate, value, type) is not False]
 
     def _conditions_of(self, offset: int) -> list[str]:
         site = locate(self.table, offset)

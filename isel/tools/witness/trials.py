@@ -46,6 +46,8 @@ class Trials:
         self._hooks = hooks
         self._selectors: dict[Model, Selector] = {}
         self._checks = cache(lambda model: AssumingChecks(self._selector(model).context))
+        self._constant = cache(lambda value, type: parse_tree(f"t1: {type} = Constant<{value}>"))
+        self.of_constant = cache(self._of_constant)
         self._unknown_code: set[str] = set()
         self._latest: tuple[str, Model, Context] | None = None
         self.pointer_type = "i64"
@@ -110,14 +112,16 @@ class Trials:
         context = self.started(_EMPTY, Model())
         return all(context.cxx.pattern_predicate(condition) is True for condition in conditions)
 
-    def holds_for_constant(self, predicate: int, value: int, type: str) -> bool:
-        """Whether a node predicate is true of this constant wherever it is used, and for every subtarget."""
-        dag, selector = parse_tree(f"t1: {type} = Constant<{value}>"), self._selector(Model())
+    def _of_constant(self, predicate: int, value: int, type: str) -> bool | None:
+        """What a node predicate says of this constant, if that is the same wherever it is used and on any subtarget."""
+        dag, context = self._constant(value, type), self._selector(Model()).context
         self._latest = None
-        selector.context.start_block(dag)
-        fragment, cxx = self.table.node_predicates[predicate], selector.context.cxx
-        is_plain = fragment.name not in selector.context.hooks.predicates and not cxx.reads(fragment.code, dag.root)
-        return is_plain and cxx.node_predicate(fragment.code, dag.root) is True
+        context.start_block(dag)
+        fragment = self.table.node_predicates[predicate]
+        if fragment.name in context.hooks.predicates or context.cxx.reads(fragment.code, dag.root):
+            return None
+        answer = context.cxx.node_predicate(fragment.code, dag.root)
+        return answer if isinstance(answer, bool) else None
 
     def _is_selected_by_hand(self, witness: Witness) -> bool:
         context = self.started(witness.dag, witness.model)
