@@ -15,6 +15,4 @@ if __name__ == "__main__":
             small, large = (str(toy_with(Path(folder), crowd(kind, n), f"{n}.td")) for n in (count, 4 * count))
             gen = cpu_seconds("gen", small, "-o", "{folder}/out.inc")
             few, many = (cpu_seconds("lint", "--json", path) for path in (small, large))
-        print(
-            f"{kind:20} {few:5.1f} s, {few / gen:4.1f} times gen; four times as many take {many / few:.1f} times as long"
-        )
+        print(f"{kind:20} {few:5.1f} s, {few / gen:4.1f} times gen; 4 times as many: {many / few:.1f} times as long")
