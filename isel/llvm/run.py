@@ -68,12 +68,13 @@ class Llvm:
                 "IR as input needs LLVM, which the `llvm` extra brings", None, map(Note, (_INSTALL, _OWN_BUILD))
             )
         self._llc = llc
+        self.is_llvmlite = not llc
         # -P keeps the current folder off the module path.
         self._command = [llc] if llc else [sys.executable, "-P", os.path.join(os.path.dirname(__file__), "worker.py")]
 
     @cached_property
     def version(self) -> int:
-        done = self._call(["--version"], b"")
+        done = self.call(["--version"], b"")
         found = re.search(rb"LLVM version (\d+)", done.stdout)
         if not found:
             cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2] or "it names no LLVM version"
@@ -85,7 +86,7 @@ class Llvm:
     def module_text(self, data: bytes, name: str, reporter: Reporter) -> str:
         """The text of an `.ll` or `.bc` file, as this LLVM can read it."""
         if data.startswith(BITCODE_MAGIC):
-            done = (Llvm() if self._llc else self)._call(["--disassemble"], data)
+            done = (Llvm() if self._llc else self).call(["--disassemble"], data)
             if done.returncode:
                 raise IselError(f"invalid bitcode: {_cause(done.stderr.decode(errors='replace'))}", Location(name))
             return llvm_text.with_one_line_names(decode(done.stdout, name))
@@ -99,15 +100,17 @@ class Llvm:
                 )
         return llvm_text.with_typed_attributes(text) if self.version >= 12 else text
 
-    def start(self, text: str, codegen: Codegen, log: bool) -> subprocess.Popen[bytes]:
+    def arguments(self, codegen: Codegen, log: bool, output: str = os.devnull) -> list[str]:
         arguments = [f"--mtriple={codegen.triple}", f"--mcpu={codegen.cpu}", f"--mattr={codegen.features}"]
         options = (option for option in codegen.options.items() if option[0] not in attributes.OPTIONS)
         arguments += [f"--{name}={value}" if value else f"--{name}" for name, value in options]
-        arguments += [f"-O{codegen.opt}", "-o", os.devnull, *(["--debug-only=isel"] if log else [])]
+        return [*arguments, f"-O{codegen.opt}", "-o", output, *(["--debug-only=isel"] if log else [])]
+
+    def start(self, text: str, codegen: Codegen, log: bool) -> subprocess.Popen[bytes]:
         with tempfile.TemporaryFile() as module:
             module.write(text.encode())
             module.seek(0)
-            return self._spawn(arguments, module.fileno(), subprocess.DEVNULL)
+            return self._spawn(self.arguments(codegen, log), module.fileno(), subprocess.DEVNULL)
 
     def refusal(self, message: str, source: SourceFile) -> IselError | None:
         """The error to report, if LLVM's last words blame the input or the flags rather than some function."""
@@ -141,7 +144,7 @@ class Llvm:
         plain = self.in_plain_words(complaint)
         return f"invalid IR: {complaint}" if plain == complaint else plain
 
-    def _call(self, arguments: list[str], data: bytes) -> subprocess.CompletedProcess[bytes]:
+    def call(self, arguments: list[str], data: bytes) -> subprocess.CompletedProcess[bytes]:
         with self._spawn(arguments, subprocess.PIPE, subprocess.PIPE) as process:
             output, errors = process.communicate(data)
         return subprocess.CompletedProcess(arguments, process.returncode, output, errors)
@@ -224,6 +227,10 @@ class Compilation:
             pass
         found = re.search(r"(?m)^In function: ?(.*)", run.last_words)
         return Stop(run.name_in_ir(found[1]) if found else "", run.last_words) if run.last_words else None
+
+    def text_of(self, names: list[str]) -> str:
+        """The module as LLVM is given it, with only these functions."""
+        return self._prepared(names)[0]
 
     def _prepared(self, names: list[str]) -> tuple[str, Run]:
         if len(names) == len(self.functions):

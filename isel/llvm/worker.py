@@ -1,7 +1,7 @@
 """A stand-in for `llc`, made of llvmlite. It is a process of its own, because LLVM aborts when it cannot select.
 
 It takes llc's spelling of the arguments that isel uses, reads the module from standard input, and writes the log and
-errors to standard error. `--disassemble` prints bitcode as text.
+errors to standard error. `--disassemble` prints bitcode as text, and `--reprint` text as LLVM has read it.
 """
 
 from __future__ import annotations
@@ -57,13 +57,16 @@ def _compile(arguments: argparse.Namespace, options: list[str]) -> None:
         message = re.sub(r"(?<=<string>:1:)\d+", lambda column: str(max(int(column[0]) - len(head), 0)), str(fault))
         raise RuntimeError(message) from None
     module.verify()
-    machine.emit_assembly(module)
+    assembly = machine.emit_assembly(module)
+    if arguments.o == "-":
+        sys.stdout.buffer.write(assembly.encode())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("llc", usage=argparse.SUPPRESS, allow_abbrev=False, add_help=False)
     parser.add_argument("--version", action="store_true")
     parser.add_argument("--disassemble", action="store_true")
+    parser.add_argument("--reprint", action="store_true")
     for name in ("--mtriple", "--mcpu", "--mattr", "--target-abi", "-o"):
         parser.add_argument(name, default="")
     parser.add_argument("--fp-contract", nargs="?", const="", default="on")
@@ -76,6 +79,8 @@ def main() -> None:
             print("LLVM version", ".".join(map(str, llvm.llvm_version_info)))
         elif arguments.disassemble:
             sys.stdout.buffer.write(str(llvm.parse_bitcode(sys.stdin.buffer.read())).encode())
+        elif arguments.reprint:
+            sys.stdout.buffer.write(str(llvm.parse_assembly(sys.stdin.buffer.read().decode())).encode())
         else:
             _compile(arguments, options)
     except RuntimeError as fault:
