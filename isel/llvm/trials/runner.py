@@ -71,7 +71,7 @@ class Trials:
         command = [sys.executable, "-P", "-m", "isel.llvm.trials.server"]
         pipe = subprocess.PIPE
         server = self._server = self._server or subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe)
-        assert server.stdin and server.stdout and server.stderr  # noqa: PT018
+        assert server.stdin and server.stdout and server.stderr
         with suppress(BrokenPipeError):
             server.stdin.write(json.dumps([arguments, module]).encode() + b"\n")
             server.stdin.flush()
