@@ -3,8 +3,8 @@
 python -m tests.parity.explain_intrinsics LLVM_TREE LLC [--count 300] [--seed 1] [--keep DIR]
 
 The calls are those of the tree's own tests, one for each sampled intrinsic, taken out into a function. A call counts if
-llc fails on it for the plain CPU, and compiles it with its test's flags. `explain` gets the IR, and apart from that only
-llc's message, if that is a "Cannot select": LLVM's other messages name no operation.
+llc fails on it for the plain CPU, and compiles it with its test's flags. `explain` gets the IR, and apart from that
+only llc's message, if that is a "Cannot select": LLVM's other messages name no operation.
 """
 
 import argparse
@@ -122,9 +122,7 @@ def main():
     for kind, count in counts.items():
         if count:
             share, median = count["fixed"] / count.total(), statistics.median(times[kind])
-            print(
-                f"{kind}: {dict(count)} of {count.total()}, {share:.1%}; median {median:.2f} s, most {max(times[kind]):.1f} s"
-            )
+            print(f"{kind}: {dict(count)}, {share:.1%}; median {median:.2f} s, most {max(times[kind]):.1f} s")
             is_met &= share >= LEAST_FIXED[kind] and not count["wrong"] + count["needless"] and median <= MOST_SECONDS
     return int(not is_met)
 
