@@ -33,6 +33,7 @@ class CoverageReport(NamedTuple):
         return {
             "total": counts.total._asdict(),
             "selected_by_hand": counts.by_hand,
+            "replayed": counts.replayed,
             "not_selected": counts.not_selected,
             "files": [share._asdict() for share in counts.by_file()],
             "families": [share._asdict() for share in counts.by_family()],

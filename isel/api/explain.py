@@ -17,13 +17,13 @@ from isel.tools.explain.explanation import Explanation
 from isel.tools.explain.input import Inquiry
 
 if TYPE_CHECKING:
-    from isel.tools.explain.logdecode import Match
+    from isel.select.replay.decode import LoggedMatch
     from isel.tools.explain.want import WantAnswer
 
 
 class DecodedLog(NamedTuple):
     table: Table
-    matches: Iterator[Match]  # streamed, as a log may be of any size
+    matches: Iterator[LoggedMatch]  # streamed, as a log may be of any size
 
 
 class Explained(NamedTuple):
@@ -45,11 +45,11 @@ def explain(source: Input, request: Request, observer: Observer, block: str = ""
     return Explained(inquiry.explanations, None)
 
 
-def _chosen_matches(inquiry: Inquiry, function: str, block: str, node: str) -> Iterator[Match]:
+def _chosen_matches(inquiry: Inquiry, function: str, block: str, node: str) -> Iterator[LoggedMatch]:
     """After a failure, only the match that was lost, unless others are asked for."""
     is_filtered = node or function or block
     is_lost_only = inquiry.explanations and not is_filtered
-    matches: Iterable[Match] = filter(None, [inquiry.lost_match]) if is_lost_only else inquiry.matches()
+    matches: Iterable[LoggedMatch] = filter(None, [inquiry.lost_match]) if is_lost_only else inquiry.matches()
     is_found = False
     for match in matches:
         in_function, in_block = names_in(match.title)
@@ -71,7 +71,7 @@ def explain_want(
         raise IselError("--want needs --node, the id of a node such as t7")
     session = Session(source, request, observer.reporter)
     table = session.table.llvm_layout
-    rules, selector = wanted_rules(table, want), session.selector(table)
+    rules, selector = wanted_rules(table, want), session.own_selector(table)
     blocks = (dag for dag in session.dags if is_chosen_block(block, dag.title, dag.block))
     answers = [why_not(selector, dag, node, rules) for dag in likeliest_blocks(blocks, node, rules)]
     if not answers:

@@ -37,12 +37,12 @@ class Observer:
         """Whether the whole block was. Its failures are passed on."""
         if not selection.failures:
             return True
-        from isel.select.events import NO_MATCH, REFUSED
         from isel.select.selector import failure_message
 
         dag, failures = selection.dag, selection.failures
-        self.has_failed = self._has_failed_block = True
-        is_sure = any(failure.kind in (NO_MATCH, REFUSED) for failure in failures)
+        is_sure = any(failure.is_sure for failure in failures)
+        self.has_failed = True
+        self._has_failed_block |= is_sure
         self._on_failure(Unselected([failure_message(failure, dag) for failure in failures], dag.location, is_sure))
         return False
 

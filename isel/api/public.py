@@ -46,6 +46,7 @@ class Config:
     ir: StrPath | None = None
     hooks: Hooks | None = None
     llc: StrPath | None = None
+    replay: bool = True
 
     def __post_init__(self) -> None:
         _expect("table", self.table, Table, *_PATH, _NOTHING)
@@ -59,6 +60,7 @@ class Config:
                 _expect(f"a key of {name}", key, str)
                 _expect(f"a value of {name}", value, str, int)
         _expect("hooks", self.hooks, Hooks, _NOTHING)
+        _expect("replay", self.replay, bool)
         _expect("opt", self.opt, int)
         if self.opt not in range(4):
             raise IselError(f"opt is 0 to 3, not {self.opt!r}")
@@ -247,7 +249,7 @@ def _request(config: Config | None) -> Request:
         hooks=config.hooks,
         llc=os.fspath(config.llc or ""),
     )
-    return request._replace(keep_going=True)
+    return request._replace(keep_going=True, replay=config.replay)
 
 
 def _stated(value: str) -> str | None:

@@ -61,6 +61,7 @@ def add_subtarget_options(parser: argparse.ArgumentParser, selects: bool = True)
         group.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="answer a C++ query")
         group.add_argument("--ir", metavar="FILE.ll", help="the IR of the dump: attributes, arguments, exact floats")
         group.add_argument("--hooks", metavar="MODULE", help="a Python module that stands in for the target's C++")
+        group.add_argument("--no-replay", action="store_true", help="decide without the outcomes in LLVM's log")
     group.add_argument("--llc", default="", metavar="PATH", help="for IR as input: an llc built with assertions")
 
 
@@ -106,7 +107,10 @@ def request_from(arguments: argparse.Namespace, observer: Observer) -> Request:
         llc=arguments.llc,
     )
     return request._replace(
-        function=flags.get("function", ""), keep_going=flags.get("keep_going", False), llvm=spec.llvm
+        function=flags.get("function", ""),
+        keep_going=flags.get("keep_going", False),
+        replay=not flags.get("no_replay"),
+        llvm=spec.llvm,
     )
 
 

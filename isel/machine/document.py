@@ -53,6 +53,7 @@ def _instruction(instruction: MachineInstruction, table: Table, printer: Assembl
         "covers": [{"id": id, "operation": name} for id, name in (origin.covered if origin else ())],
         "pattern": pattern and {"name": pattern.name, "file": pattern.place.file, "line": pattern.place.line},
         "hook": (origin and origin.hook) or None,
+        "replayed": (origin and origin.replayed) or None,
     }
 
 

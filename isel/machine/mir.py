@@ -54,7 +54,10 @@ def remark_on(instruction: MachineInstruction) -> str:
         return f"{instruction.node or instruction.name} was not selected"
     floats = [operand for operand in instruction.inputs if isinstance(operand, FloatConstant)]
     rounded = [constant.printed for constant in floats if not constant.is_exact]
-    return "rounded: " + ", ".join(rounded) if rounded else ""
+    remarks = [f"rounded: {', '.join(rounded)}"] if rounded else []
+    if instruction.origin and instruction.origin.replayed:
+        remarks.append(f"{instruction.origin.replayed} from LLVM's log")
+    return "; ".join(remarks)
 
 
 def format_instruction(instruction: MachineInstruction) -> str:

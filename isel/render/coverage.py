@@ -33,6 +33,8 @@ def print_coverage(coverage: Coverage, witnesses: Iterable[tuple[int, Witness | 
     counts = (coverage.by_hand, "selected outside the table"), (coverage.not_selected, "not selected")
     if remarks := [f"{count:,} {what}" for count, what in counts if count]:
         print_lines(console, [Text(), Text(f"other nodes: {', '.join(remarks)}")])
+    if coverage.replayed:
+        print_lines(console, [Text(f"from LLVM's log: what selected {coverage.replayed:,} of all these nodes")])
 
 
 def _heading(name: str) -> Text:

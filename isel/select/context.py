@@ -22,6 +22,11 @@ class Context(HookContext):
         super().__init__(table, settings, reporter)
         self.hooks = hooks
 
+    @property
+    def knows_hand_written_code(self) -> bool:
+        """Whether isel has the target's own selection, which may take a node before the table does."""
+        return bool(self.hooks.selectors)
+
     @cached_property
     def cxx(self) -> CxxRunner:
         from isel.select.cxx.runner import CxxRunner

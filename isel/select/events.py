@@ -5,7 +5,7 @@ node at once. The order is:
 
     BlockStarted
       NodeStarted
-        [TableStarted {Switched | Entered | Skipped | Failed | Resumed | Assumed | Emitted} [Matched]]
+        [TableStarted {Switched | Entered | Skipped | Failed | Resumed | Assumed | Replayed | Emitted} [Matched]]
         [Selected | NotSelected]        neither, for a node that selection leaves alone
     BlockFinished
 
@@ -36,6 +36,12 @@ class Failure(NamedTuple):
     hook: str = ""  # the hook that said so
     unknowns: tuple[Unknown, ...] = ()
     candidates: tuple[Step, ...] = ()  # UNDECIDED: the finishing steps of patterns that may win, best first
+    may_be_hand_written: bool = False  # NO_MATCH: isel does not know what the target selects outside the table
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether LLVM stops here too."""
+        return self.kind == REFUSED or (self.kind == NO_MATCH and not self.may_be_hand_written)
 
 
 class Mismatch(NamedTuple):
@@ -112,6 +118,15 @@ class Assumed(NamedTuple):
     unknown: Unknown
 
 
+class Replayed(NamedTuple):
+    """LLVM's log gives the outcome of a check or a switch. If it is false, `Skipped` or `Failed` follows."""
+
+    step: Step
+    subject: Value | None
+    holds: bool
+    unknown: Unknown | None  # why isel could not tell; None if isel's own answer was the opposite
+
+
 class Emitted(NamedTuple):
     """A machine node other than the final one."""
 
@@ -154,6 +169,7 @@ Event: TypeAlias = (
     | Failed
     | Resumed
     | Assumed
+    | Replayed
     | Emitted
     | Matched
     | Selected

@@ -3,10 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Final
 
 from isel.dag.nodes import Node, Value
 from isel.dag.opcodes import LEFT_ALONE
 from isel.support.valuetypes import CHAIN
+
+# The values of `Origin.replayed`: what LLVM's log gave to an instruction.
+REPLAYED_CHECKS: Final = "checks"
+REPLAYED_OPERANDS: Final = "operands"  # those that a transform makes
+REPLAYED_INSTRUCTION: Final = "instruction"
 
 _MAX_COVERED = 32
 

@@ -60,13 +60,13 @@ class Selector:
     ) -> None:
         self.context = context = Context(table, settings or Settings(), hooks or Hooks(), reporter or Reporter())
         context.select = self._select_new
-        self._checks = Checks(context)
-        self._vocabulary = Vocabulary(context)
+        self.checks = Checks(context)
+        self.vocabulary = Vocabulary(context)
         self._hooks_by_name: dict[str, Sequence[SelectHook]] = {}
         self._listener: Listener | None = None
         self._keeps_origins = keep_origins
         self._passed_over = frozenset(opcode for opcode in LEFT_ALONE if not context.hooks.selectors_for(opcode))
-        self.shortcuts = Shortcuts(self._checks)
+        self.shortcuts = Shortcuts(self.checks)
 
     def select(self, dag: Dag, listener: Listener | None = None) -> Selection:
         """Stops, as LLVM does, at a node that surely cannot be selected. After any other failure it goes on.
@@ -91,13 +91,17 @@ class Selector:
             listener(events.NotSelected(failure))
         return self._finish(dag, [failure] if failure else [])
 
+    def prepare(self, dag: Dag) -> None:
+        """Only what comes before a block's first node, after which `checks` answers for its function."""
+        self._start(dag, None)
+
     def _start(self, dag: Dag, listener: Listener | None) -> None:
         context = self.context
         self._listener = listener
         context.start_block(dag)
-        self._checks.start_block()
-        self._vocabulary.adapt(dag)
-        if not context.hooks.selectors:
+        self.checks.start_block()
+        self.vocabulary.adapt(dag.nodes)
+        if not context.knows_hand_written_code:
             context.reporter.note(
                 f"this is what the table selects: there are no hooks for the hand-written selection of "
                 f"{context.table.target or 'the target'}, which may take a node first"
@@ -162,8 +166,7 @@ class Selector:
                 failures.append(failure)
                 if listener:
                     listener(events.NotSelected(failure))
-                # Without hooks, a node that has no pattern is most likely one that the target selects by hand.
-                if failure.kind == REFUSED or (failure.kind == NO_MATCH and self.context.hooks.selectors):
+                if failure.is_sure:
                     return failures
                 unselected.add(failure.node)
             node = next(
@@ -235,7 +238,7 @@ class Selector:
         if numbering is not None and (reason := numbering.disagreement(node)):
             return Failure(UNDECIDED, node, reason)
         found = None if listener or context.dag.is_partial else self.shortcuts.match(node)
-        match = found or Interpreter(context, self._checks, node, listener).run()
+        match = found or Interpreter(context, self.checks, node, listener).run()
         if isinstance(match, Failure):
             return self._explained(match)
         step = match.plan[-1]
@@ -248,6 +251,7 @@ class Selector:
 
     def _explained(self, failure: Failure) -> Failure:
         """When a node has no pattern, the cause may lie in its name or number."""
+        failure = failure._replace(may_be_hand_written=not self.context.knows_hand_written_code)
         node = failure.node
         number = intrinsic_number(node)
         if failure.kind == NO_MATCH and node.name.startswith("<<"):
@@ -279,7 +283,7 @@ class Selector:
         holder = Node("", "ISD::HANDLENODE", "handle", (UNKNOWN,))  # a use, or the result might die at once
         context.set_operands(holder, node.results[:1])
         try:
-            match = Interpreter(context, self._checks, node, self._listener).run()
+            match = Interpreter(context, self.checks, node, self._listener).run()
             if isinstance(match, Failure):
                 raise (UnknownError if match.kind == UNDECIDED else Refused)(f"{node.name}: {match.reason}")
             return build(context, node, match, self._listener)
@@ -329,5 +333,8 @@ def failure_message(failure: Failure, dag: Dag) -> str:
         place = f" in function '{dag.function}'" + (f" ({names})" if names else "")
     text = format_node(failure.node)
     text = text if len(text) <= 300 else text[:297] + "..."
+    if failure.kind == NO_MATCH and not failure.is_sure:
+        hint = "hand-written code may select it, which --llvm-src or LLVM's whole log would show"
+        return f"{failure.node.name}{place} is not in the table: {failure.reason}; {hint}\n  {text}"
     lead = f"isel {verdict}" if verdict else "cannot select"
     return f"{lead} {failure.node.name}{place}: {failure.reason}\n  {text}"

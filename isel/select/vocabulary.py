@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cached_property
 
-from isel.dag.nodes import CONSTANTS, INTRINSICS, UNKNOWN, Dag, Node
+from isel.dag.nodes import CONSTANTS, INTRINSICS, UNKNOWN, Node
 from isel.dag.opcodes import LEFT_ALONE, folded
 from isel.select.builtin import BUILT_IN
 from isel.select.context import Context
@@ -20,9 +21,9 @@ class Vocabulary:
         self._unchanged = self._operations - INTRINSICS
         self._meanings: dict[tuple[str, bool], tuple[str, bool]] = {}
 
-    def adapt(self, dag: Dag) -> None:
+    def adapt(self, nodes: Iterable[Node]) -> None:
         unchanged = self._unchanged
-        for node in [node for node in dag.nodes if node.opcode not in unchanged]:
+        for node in [node for node in nodes if node.opcode not in unchanged]:
             if node.opcode in INTRINSICS:
                 self._renumber(node)
             elif node.origin is None:

@@ -16,6 +16,7 @@ class Request(NamedTuple):
     llc: str = ""
     function: str = ""  # only this one
     keep_going: bool = False  # past a block that does not select, or a function on which LLVM aborts
+    replay: bool = True  # LLVM's log may settle what isel cannot
     llvm: int | None = None  # the user's version
     # An empty CPU or feature list that was stated means LLVM's default. Otherwise the input may say.
     states_cpu: bool = False

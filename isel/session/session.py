@@ -52,6 +52,8 @@ class Session:
             self.answers = (dag for dag in answers if request.function in ("", dag.function))
         dags = self._of_function(self._before_selection(chunks))
         first = next(dags, None)
+        # What is taken from LLVM must never count as agreement with it.
+        self._replays = request.replay and not with_answers and first is not None and first.dump is not None
         self.dags = chain([first], dags) if first else dags
         self.table = request.table or load_table(self._bundled_table(first), reporter=reporter)
         check_triple(request.settings.triple, self.table)
@@ -81,8 +83,27 @@ class Session:
         """Where LLVM has aborted so far."""
         return self.compilation.stops if self.compilation else []
 
-    def selector(self, table: Table | None = None, keep_origins: bool = True) -> Selector:
+    def own_selector(self, table: Table | None = None, keep_origins: bool = True) -> Selector:
+        """One that never turns to LLVM's log."""
         return make_selector(table or self.table, self.settings, self._request.hooks, self.reporter, keep_origins)
+
+    def selector(self, table: Table | None = None, keep_origins: bool = True) -> Selector:
+        """One that turns to LLVM's log, if the request allows it and there is a log."""
+        request = self._request
+        if not self._replays:
+            return self.own_selector(table, keep_origins)
+        from isel.select.replay.selector import ReplayingSelector
+
+        table = table or self.table
+        return ReplayingSelector(
+            table,
+            self.settings,
+            _all_hooks(table, request.hooks, self.reporter),
+            self.reporter,
+            keep_origins=keep_origins,
+            has_overrides=request.hooks is not None or bool(self.settings.answers),
+            may_differ=self.compilation is None and (request.states_cpu or request.states_features),
+        )
 
     def _before_selection(self, chunks: Iterable[str]) -> Iterator[Dag]:
         if self.compilation is None:
@@ -108,6 +129,9 @@ class Session:
 def make_selector(
     table: Table, settings: Settings, hooks: Hooks | None, reporter: Reporter, keep_origins: bool = True
 ) -> Selector:
+    return Selector(table, settings, _all_hooks(table, hooks, reporter), reporter, keep_origins=keep_origins)
+
+
+def _all_hooks(table: Table, hooks: Hooks | None, reporter: Reporter) -> Hooks:
     layers = [layer for layer in (registry.hooks_for(table, reporter), hooks) if layer is not None]
-    merged = layers[0] if len(layers) == 1 else Hooks(*layers)
-    return Selector(table, settings, merged, reporter, keep_origins=keep_origins)
+    return layers[0] if len(layers) == 1 else Hooks(*layers)

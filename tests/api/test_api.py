@@ -31,7 +31,7 @@ SIGNATURES = {
     "diff": "(before, after, sources=(), config=None)",
     "coverage": "(sources, config=None, *, witness=False)",
     "Config": "(*, table=None, triple='', cpu='', features='', opt=2, options=<factory>, answers=<factory>, ir=None, "
-    "hooks=None, llc=None)",
+    "hooks=None, llc=None, replay=True)",
 }
 TABLE_FLAGS = "-I -D --llvm --intrinsics"
 ONE_TABLE_FLAGS = f"{TABLE_FLAGS} --llvm-src --target"
@@ -145,7 +145,7 @@ def test_selects_from_a_path_or_from_text():
 def test_a_failure_is_a_result_and_bad_input_an_error():
     config = isel.Config(table="toy")
     (failure,) = isel.select_instructions(MADD.read_text().replace("mul", "sdiv"), config).failures
-    assert failure.startswith("cannot select sdiv")
+    assert failure.startswith("sdiv is not in the table")
     with pytest.raises(isel.IselError, match="there is no DAG here"):
         isel.select_instructions("hello", config)
     with pytest.raises(isel.IselError, match=r"pass pathlib\.Path"):

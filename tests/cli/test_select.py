@@ -54,7 +54,7 @@ def test_stops_at_a_failure_unless_told_to_keep_going(tmp_path):
         isel("select", tmp_path / "log", "--table", "toy", "--emit", "dag", *flags) for flags in ([], ["--keep-going"])
     )
     assert (stopped.status, continued.status) == (1, 1)
-    assert "cannot select sdiv in function 'second' (%bb.0, 'entry')" in stopped.err
+    assert "sdiv in function 'second' (%bb.0, 'entry') is not in the table" in stopped.err
     assert [line.split(" selection")[0] for line in continued.out.splitlines() if "selection DAG" in line] == [
         "Selected",
         "Partly selected",

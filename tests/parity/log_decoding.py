@@ -13,11 +13,11 @@ import sys
 from pathlib import Path
 
 from isel.formats.load import load_table
+from isel.select.replay.decode import read_matches
 from isel.support.diagnostics import IselError
 from isel.support.source import read_chunks
 from isel.table.steps import Op
 from isel.targets.registry import target_of_triple
-from isel.tools.explain.logdecode import read_matches
 from isel.tools.explain.logdecode_trace import LogTracer
 
 

@@ -196,7 +196,8 @@ def test_below_an_undecided_node_a_fold_is_in_doubt(table):
 def test_the_message_names_node_function_and_block(table):
     dag = dag_of("Optimized legalized selection DAG: %bb.2 'f:loop'\n" + with_arguments("t4: i32 = ctpop t1"))
     assert failure_message(Selector(table).select(dag).failures[0], dag) == (
-        "cannot select ctpop in function 'f' (%bb.2, 'loop'): no pattern matches it\n  t4: i32 = ctpop t1"
+        "ctpop in function 'f' (%bb.2, 'loop') is not in the table: no pattern matches it; hand-written code may "
+        "select it, which --llvm-src or LLVM's whole log would show\n  t4: i32 = ctpop t1"
     )
 
 

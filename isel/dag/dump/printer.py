@@ -51,7 +51,14 @@ def format_dag(dag: Dag, stage: str = "Selected") -> str:
     if not root.id:
         lines[1] = f"  t{dag.next_id}: {lines[1].lstrip()}"
     lines += [f"SelectionDAG has {count} nodes:", f"{stage} selection DAG: {dag.title}".rstrip()]
-    return "\n".join(reversed(lines))
+    return "\n".join(reversed(lines)) + (_replay_line(dag) if dag.is_replayed else "")
+
+
+def _replay_line(dag: Dag) -> str:
+    """It starts as LLVM's own lines between dumps do, so that readers of logs pass over it."""
+    ids = [node.id or node.label for node in dag.live_nodes() if node.origin and node.origin.replayed]
+    settled = f"; isel alone could not settle {', '.join(ids)}" if ids else ""
+    return f"===== That DAG is from LLVM's log{settled}\n\n"
 
 
 def _layout(dag: Dag) -> tuple[list[tuple[Node, int]], set[Value], int]:

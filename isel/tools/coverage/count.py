@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from isel.select import events
+from isel.select.origins import REPLAYED_CHECKS, REPLAYED_INSTRUCTION
 from isel.table.bundled import path_of_place
 from isel.table.description import INTEGER, Place
 from isel.table.model import Table
@@ -32,9 +33,11 @@ class Coverage:
         self.wins = dict.fromkeys(sorted({self._written[index] for index in table.finish_patterns}), 0)
         self.by_hand = 0
         self.not_selected = 0
+        self.replayed = 0  # the nodes, of all those selected, for which LLVM's log settled what selects them
 
     def __call__(self, event: events.Event) -> None:
         if isinstance(event, events.Selected):
+            self.replayed += event.origin.replayed in (REPLAYED_CHECKS, REPLAYED_INSTRUCTION)
             if event.origin.pattern is None:
                 self.by_hand += 1
             else:

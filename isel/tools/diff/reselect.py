@@ -31,7 +31,7 @@ def reselect(source: Input, request: Request, after: Table, reporter: Reporter) 
     # Selection changes a DAG in place, so each table reads the input for itself.
     first, second = (source._replace(chunks=chunks) for chunks in tee(source.chunks))
     old, new = Session(first, request, reporter), Session(second, request._replace(table=after), reporter)
-    old_selector, new_selector = old.selector(), new.selector()
+    old_selector, new_selector = old.own_selector(), new.own_selector()
     for one, other in zip(old.dags, new.dags, strict=False):
         (was, was_whole), (now, is_whole) = _outcomes(old_selector, one), _outcomes(new_selector, other)
         for node in {**was, **now}:

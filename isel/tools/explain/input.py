@@ -21,7 +21,7 @@ from isel.tools.explain.paste.find import MAX_FAILURES, PastedFailure, Scan, sca
 from isel.tools.explain.paste.tree import PastedTree, plain
 
 if TYPE_CHECKING:
-    from isel.tools.explain.logdecode import Match
+    from isel.select.replay.decode import LoggedMatch
 
 _KEPT_IN_MEMORY = 1 << 20
 _CHUNK = 1 << 16
@@ -85,7 +85,7 @@ class Inquiry:
         self.name = source.name
         self.request = request
         self.explanations: list[Explanation] = []
-        self.lost_match: Match | None = None  # LLVM's own last attempt, where the log has it and the table is its own
+        self.lost_match: LoggedMatch | None = None  # LLVM's own last attempt, in a log of this table
         self.has_log = False  # a matcher log that the table can decode
         self._reporter = reporter
         again: Iterable[str] | None = _Reread(source.path) if source.path else None
@@ -101,11 +101,12 @@ class Inquiry:
         self._again = again
         self._explain_text(scan(chunks, self.name))
 
-    def matches(self) -> Iterator[Match]:
-        from isel.tools.explain.logdecode import read_matches
+    def matches(self) -> Iterator[LoggedMatch]:
+        from isel.select.replay.decode import read_matches
+        from isel.tools.explain.paste.tree import plain
 
         assert self.request.table is not None
-        return read_matches(self._again, self.name, self.request.table)
+        return read_matches(map(plain, self._again), self.name, self.request.table)
 
     def _explain_ir(self, source: Input) -> None:
         from isel.tools.explain.ir import IrExplainer
@@ -167,7 +168,7 @@ class Inquiry:
     def _explain_dumps(self) -> None:
         request = self.request
         opened = Session(Input(self.name, self._again), request, self._reporter)
-        selector = opened.selector()
+        selector = opened.own_selector()
         seen: set[object] = set()
         request = request._replace(table=opened.table, llvm=opened.table.llvm, states_cpu=True, states_features=True)
         for dag in opened.dags:

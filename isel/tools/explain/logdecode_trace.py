@@ -8,14 +8,14 @@ from typing import Any
 
 from isel.select import mismatch
 from isel.select.events import Mismatch
+from isel.select.replay import decode
+from isel.select.replay.decode import LoggedMatch
 from isel.select.selector import Selector
 from isel.select.vocabulary import Vocabulary
 from isel.table.model import Table
 from isel.table.pattern_text import describe
 from isel.table.rules import Site, locate
 from isel.table.steps import CODE_CHECKS, FAST_CHECKS, SWITCHES
-from isel.tools.explain import logdecode
-from isel.tools.explain.logdecode import Match
 from isel.tools.explain.paste.tree import read_tree
 from isel.tools.fit.compare import Comparer
 from isel.tools.trace import collect as trace
@@ -31,12 +31,12 @@ def _site(table: Table, offset: int) -> Site:
     return site
 
 
-def settled_by(table: Table, match: Match) -> dict[int, bool]:
+def settled_by(table: Table, match: LoggedMatch) -> dict[int, bool]:
     """The outcome of each check, by offset, that the match passed or failed."""
     settled: dict[int, bool] = {}
     for move in match.moves:
         settled |= {check.step.offset: True for check in _site(table, move.offset).checks}
-        settled[move.offset] = move.kind == logdecode.SWITCHED
+        settled[move.offset] = move.kind == decode.SWITCHED
     return settled
 
 
@@ -46,14 +46,14 @@ class LogTracer:
         self._context = Selector(table).context
         self._vocabulary = Vocabulary(self._context)
 
-    def trace(self, match: Match) -> NodeTrace:
+    def trace(self, match: LoggedMatch) -> NodeTrace:
         table = self._table
         decoded = NodeTrace(match.root.partition(":")[0], match.root or "(the log is cut before the node)")
         comparer = self._comparer(match)
         for kind, offset, target in match.moves:
             site = _site(table, offset)
-            if kind != logdecode.SWITCHED:
-                outcome = trace.SKIPPED if kind == logdecode.SKIPPED else trace.FAILED
+            if kind != decode.SWITCHED:
+                outcome = trace.SKIPPED if kind == decode.SKIPPED else trace.FAILED
                 decoded.attempts.append(attempt_at(table, site, outcome, self._mismatch(comparer, site)))
             elif offset:
                 decoded.attempts.append(other_cases(table, site, target))
@@ -64,7 +64,7 @@ class LogTracer:
             decoded.failure = "no pattern fits" if match.is_lost else "the log ends here"
         return decoded
 
-    def document(self, match: Match) -> dict[str, Any]:
+    def document(self, match: LoggedMatch) -> dict[str, Any]:
         """For `--json`."""
         decoded = self.trace(match)
         checks = [
@@ -82,7 +82,7 @@ class LogTracer:
         winner = None if decoded.pattern is None else str(describe(self._table, decoded.pattern))
         return {"block": match.title, "node": match.root, "checks": checks, "winner": winner}
 
-    def _comparer(self, match: Match) -> Comparer | None:
+    def _comparer(self, match: LoggedMatch) -> Comparer | None:
         lines = {match.root.partition(":")[0]: match.root}
         pending = [match.root]
         for line in pending:
@@ -94,7 +94,7 @@ class LogTracer:
         if not tree.text or tree.is_root_cut:
             return None
         self._context.start_block(dag := tree.dag())
-        self._vocabulary.adapt(dag)
+        self._vocabulary.adapt(dag.nodes)
         return Comparer(self._context, dag.root.node)
 
     def _mismatch(self, comparer: Comparer | None, site: Site) -> Mismatch | None:

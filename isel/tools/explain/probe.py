@@ -66,7 +66,7 @@ class Probe:
         self.node: Node | None = None  # for reading only: each trial selects a copy
         if tree is not None:
             dag = tree.dag()
-            Vocabulary(Selector(table, hooks=hooks).context).adapt(dag)
+            Vocabulary(Selector(table, hooks=hooks).context).adapt(dag.nodes)
             self.node = dag.root.node
 
     @cached_property

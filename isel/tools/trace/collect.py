@@ -7,10 +7,11 @@ from typing import Final, NamedTuple
 
 from isel.cxx.values import Unknown
 from isel.dag.dump.printer import format_node
-from isel.dag.nodes import Node, Value
+from isel.dag.nodes import Node, Origin, Value
 from isel.dag.opcodes import name_for
 from isel.select import events
 from isel.select.context import Context
+from isel.select.origins import REPLAYED_INSTRUCTION, REPLAYED_OPERANDS
 from isel.select.selector import Selector
 from isel.session.session import Session
 from isel.table.model import Table
@@ -44,12 +45,13 @@ class Attempt(NamedTuple):
     wanted: str
     found: str  # empty where it is not known, as in a decoded log
     others: str = ""  # "operations" or "intrinsics", if the patterns are for another one altogether
+    is_replayed: bool = False  # LLVM's log says that it failed; `found` is then what isel itself could say
 
 
 class NodeTrace:
     """It ends in one of three ways: a `pattern` won, a `hook` took the node, or there is a `failure`."""
 
-    __slots__ = ("attempts", "bindings", "failure", "hook", "id", "line", "offset", "pattern", "results")
+    __slots__ = ("attempts", "bindings", "failure", "hook", "id", "line", "offset", "pattern", "replayed", "results")
 
     def __init__(self, id: str, line: str) -> None:
         self.id = id
@@ -59,6 +61,7 @@ class NodeTrace:
         self.offset: int | None = None  # of the item that finished the match
         self.bindings: list[tuple[str, str]] = []
         self.hook = ""
+        self.replayed: list[str] = []  # what LLVM's log gave to the outcome, in words
         self.results: list[str] = []  # the machine nodes, as a dump prints them
         self.failure = ""
 
@@ -77,13 +80,14 @@ class Tracer:
         self.context: Context | None = None  # the selector's, to say why a condition is false
         self._ids = ids
         self._current: NodeTrace | None = None
+        self._replayed: dict[int, events.Replayed] = {}  # of the node at hand, by offset
         self._sites: dict[int, Site | None] = {}
 
     def __call__(self, event: events.Event) -> None:
         if isinstance(event, events.BlockStarted):
             self.nodes = []
         elif isinstance(event, events.NodeStarted):
-            node = event.node
+            node, self._replayed = event.node, {}
             is_wanted = self._ids is None or node.id in self._ids
             self._current = NodeTrace(node.id or node.label, format_node(node)) if is_wanted else None
         elif self._current is not None:
@@ -93,9 +97,14 @@ class Tracer:
         if isinstance(event, (events.Skipped, events.Failed)):
             if event.mismatch is not None and (site := self._site(event.position)):
                 outcome = SKIPPED if isinstance(event, events.Skipped) else FAILED
-                trace.attempts.append(
-                    self._with_values(attempt_at(self.table, site, outcome, event.mismatch), event.step)
-                )
+                attempt = attempt_at(self.table, site, outcome, event.mismatch)
+                if replayed := self._replayed.get(event.step.offset):
+                    own = "isel finds it true" if replayed.unknown is None else ""
+                    trace.attempts.append(attempt._replace(found=own, is_replayed=True))
+                else:
+                    trace.attempts.append(self._with_values(attempt, event.step))
+        elif isinstance(event, events.Replayed):
+            self._replayed[event.step.offset] = event
         elif isinstance(event, events.Assumed):
             if site := self._site(event.position):
                 mismatch = events.Mismatch(event.subject, "", event.unknown.reason)
@@ -109,9 +118,17 @@ class Tracer:
             trace.pattern, trace.offset = event.step.pattern, event.step.offset
             if site := self._site(event.position):
                 trace.bindings = _bindings(self.table, site, event.step, event.node)
+                held = [check for check in site.checks if check.step.offset in self._replayed]
+                trace.replayed = list(dict.fromkeys(wanted_by(self.table, check) for check in held))
         elif isinstance(event, events.Selected):
             trace.hook = event.origin.hook
-            trace.results = list(dict.fromkeys([*trace.results, format_node(event.result)]))
+            if event.origin.replayed == REPLAYED_INSTRUCTION:
+                trace.replayed = ["the instructions"]
+                trace.results = list(map(format_node, _made_with(event.result, event.origin)))
+            else:
+                trace.results = list(dict.fromkeys([*trace.results, format_node(event.result)]))
+            if event.origin.replayed == REPLAYED_OPERANDS:
+                trace.replayed = ["the operands that transforms make"]
             self._finish(trace)
         elif isinstance(event, events.NotSelected):
             trace.failure, trace.hook = event.failure.reason or "no pattern fits", event.failure.hook
@@ -137,6 +154,14 @@ class Tracer:
         if offset not in self._sites:
             self._sites[offset] = locate(self.table, offset)
         return self._sites[offset]
+
+
+def _made_with(result: Node, origin: Origin) -> list[Node]:
+    """The nodes that have the result's origin, operands first. None, if the log does not show the result."""
+    made = [result] if result.origin and origin.covered[0] in result.origin.covered else []
+    for node in made:
+        made += (it.node for it in node.operands if it.node.origin is origin and it.node not in made)
+    return made[::-1]
 
 
 def tracing(session: Session, ids: Container[str] | None = None) -> tuple[Selector, Tracer]:

@@ -17,6 +17,7 @@ UNSURE: Final = "??"
 WIN: Final = "win"
 HOOK: Final = "hook"
 STOP: Final = "stop"
+FROM_THE_LOG: Final = "from LLVM's log"
 
 _PATTERNS_SEARCHED = 50
 
@@ -43,6 +44,10 @@ def entries(table: Table, trace: NodeTrace, verbose: bool = False) -> Iterator[E
         yield Entry(STOP, trace.failure)
     elif trace.pattern is not None and not trace.hook:
         yield _winner(table, trace, trace.pattern, verbose)
+    elif trace.replayed:
+        details = () if trace.results else ("the log shows no instruction of its own",)
+        headline = f"{FROM_THE_LOG}: selected outside the table, by {trace.hook}"
+        yield Entry(HOOK, headline, details=details, results=tuple(trace.results))
     elif trace.results:
         yield Entry(HOOK, f"selected outside the table, by {trace.hook}", results=tuple(trace.results))
 
@@ -60,7 +65,8 @@ def _fold(run: Sequence[Attempt]) -> Entry:
             wants.setdefault(attempt.subject, []).extend(attempt.wanted.split(" or "))
     reasons = list(dict.fromkeys(f"for other {attempt.others}" for attempt in run if attempt.others))
     reasons += (f"for {subject} as {', '.join(dict.fromkeys(wanted))}" for subject, wanted in wants.items())
-    return Entry(SKIP, f"{_count(sum(len(a.patterns) for a in run))} {'; '.join(reasons)}", is_fold=True)
+    source = " (some by LLVM's log)" if any(attempt.is_replayed for attempt in run) else ""
+    return Entry(SKIP, f"{_count(sum(len(a.patterns) for a in run))}{source} {'; '.join(reasons)}", is_fold=True)
 
 
 def _attempt(table: Table, attempt: Attempt, type: str, verbose: bool) -> Entry:
@@ -71,6 +77,8 @@ def _attempt(table: Table, attempt: Attempt, type: str, verbose: bool) -> Entry:
     found = (
         f"cannot tell: {attempt.found}" if attempt.outcome == UNKNOWN else attempt.found and f"found {attempt.found}"
     )
+    if attempt.is_replayed:
+        found = f"{FROM_THE_LOG}: false" + (f", although {attempt.found}" if attempt.found else "")
     reason = ", ".join(filter(None, (f"wanted {attempt.wanted}", found)))
     details = [f"{attempt.subject}: {reason}" if attempt.subject else reason]
     if others:
@@ -85,6 +93,8 @@ def _winner(table: Table, trace: NodeTrace, pattern: int, verbose: bool) -> Entr
     details = [", ".join(f"${name} = {value}" for name, value in trace.bindings)] if trace.bindings else []
     if condition := describe(table, pattern).condition:
         details.append(f"given {condition}")
+    if trace.replayed:
+        details.append(f"{FROM_THE_LOG}: {'; '.join(trace.replayed)}")
     if verbose:
         details.append(f"complexity {table.patterns[pattern].complexity} [offset {trace.offset}]")
     return _pattern_entry(table, WIN, pattern)._replace(details=tuple(details), results=tuple(trace.results))

@@ -4,11 +4,11 @@ from hypothesis import strategies as st
 
 from isel.dag.dump.reader import parse_dags
 from isel.formats.load import load_table
+from isel.select.replay.decode import read_matches
 from isel.select.selector import Selector
 from isel.select.settings import Settings
 from isel.support.diagnostics import IselError
 from isel.support.source import bundled_path
-from isel.tools.explain.logdecode import read_matches
 from isel.tools.explain.logdecode_trace import LogTracer
 from isel.tools.trace.collect import Tracer
 from isel.tools.trace.llvm_log import LlvmLog

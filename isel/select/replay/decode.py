@@ -11,11 +11,11 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple
 
+from isel.dag.dump.syntax import Head, NodeSyntaxError, parse_line
 from isel.dag.opcodes import folded, symbol_for
 from isel.support.diagnostics import IselError, Location, Note
 from isel.table.model import Table
 from isel.table.steps import FAST_CHECKS, FINISHING, NOWHERE, Op, Role, Step
-from isel.tools.explain.paste.tree import plain
 
 SKIPPED: Final = "skipped"
 FAILED: Final = "failed"
@@ -23,6 +23,7 @@ SWITCHED: Final = "switched"
 
 _MOST_NODES_KEPT = 200_000
 _NAME = r"\w+: ([a-zA-Z]\w{0,20}(?:,[a-zA-Z]\w{0,20})*) = ([\w:.]+)"
+_TURN = "ISEL: Starting selection on root node: "
 _NUMBER = r"(\d{1,12})"
 _LINE = (
     rf"Match failed at index {_NUMBER}|Continuing at {_NUMBER}"
@@ -39,7 +40,19 @@ class Move(NamedTuple):
     target: int = NOWHERE  # where a switch went
 
 
-class Match:
+class LoggedNode(NamedTuple):
+    """A node as it was when a line of the log printed it."""
+
+    id: str
+    head: Head
+    operands: list[str]
+
+    @property
+    def name(self) -> str:
+        return self.head[1]
+
+
+class LoggedMatch:
     """One run of the table on one node."""
 
     __slots__ = ("finish", "is_lost", "moves", "nodes", "results", "root", "title")
@@ -53,53 +66,75 @@ class Match:
         self.finish: Step | None = None
         self.is_lost = False  # every alternative failed. With neither this nor `finish`, the log is cut
 
+    @property
+    def first_offset(self) -> int:
+        """The first item that the match is known to have reached."""
+        return self.moves[0].offset if self.moves else self.finish.offset if self.finish else 0
+
+
+class Visit(NamedTuple):
+    """A node's turn. If the table did not run, hand-written code took the node, or selection leaves it alone."""
+
+    node: LoggedNode
+    matches: list[tuple[LoggedMatch, list[LoggedNode]]]  # each with the nodes that it made
+
 
 class _Place(NamedTuple):
     step: Step
     scopes: tuple[tuple[Step, int], ...]  # the alternatives that hold it, outermost first
 
 
-class _WrongTableError(Exception):
-    pass
+class ForeignLogError(Exception):
+    """The argument says what in the log the table cannot have done."""
 
 
-def read_matches(chunks: Iterable[str], name: str, table: Table) -> Iterator[Match]:
+def read_matches(chunks: Iterable[str], name: str, table: Table) -> Iterator[LoggedMatch]:
     """The matches in the log's order, in memory that does not grow with their number."""
-    follower = _Follower(table.llvm_layout)
+    decoder = LogDecoder(table.llvm_layout)
     pattern, line = re.compile(_LINE, re.M), 1
     refusal: IselError | None = None
-    for chunk in map(plain, chunks):
+    for chunk in chunks:
         for found in pattern.finditer(chunk):
             if refusal is not None:
                 raise refusal
             try:
-                ended = follower.read(found)
-            except _WrongTableError as fault:
+                ended = decoder.read(found)
+            except ForeignLogError as fault:
                 place = Location(name, line + chunk.count("\n", 0, found.start()), 0, found[0])
                 hint = Note("give the .inc of the build that wrote the log, or the .td of its exact revision")
                 refusal = IselError(f"this log is not from the table {table.name}: {fault}", place, [hint])
-                if not (found[0][-1].isdigit() and follower.has_followed and chunk[found.end() :] in ("", "\n")):
+                if not (found[0][-1].isdigit() and decoder.has_followed and chunk[found.end() :] in ("", "\n")):
                     raise refusal from None
                 continue  # if nothing follows, the text was only cut in the middle of a number
             if ended is not None:
                 yield ended
         line += chunk.count("\n")
-    if (last := follower.end_match()) is not None:
+    if (last := decoder.end_match()) is not None:
         yield last
 
 
-class _Follower:
+class LogDecoder:
     def __init__(self, table: Table) -> None:
         self._steps = table.steps
         self._size = len(table.code)
         self._places: dict[int, _Place] = {}
         self._title = self._root = ""
         self._nodes: dict[str, str] = {}
-        self._match: Match | None = None
+        self._match: LoggedMatch | None = None
         self._position: int | None = None  # where the match goes on; None where that is not known
         self._frames: list[tuple[Step, int]] | None = None  # after a failure, the scopes yet to be resumed
 
-    def read(self, found: re.Match[str]) -> Match | None:
+    def visits(self, text: str) -> list[Visit]:
+        """Of one block, from the lines between the start and the end of its selection."""
+        visits = []
+        for turn in text.split(_TURN)[1:]:
+            self._root, _, steps = turn.partition("\n")
+            ended = [*map(self.read, re.finditer(_LINE, steps, re.M)), self.end_match()]
+            matches = [(match, list(map(_node, match.results))) for match in ended if match]
+            visits.append(Visit(_node(self._root), matches))
+        return visits
+
+    def read(self, found: re.Match[str]) -> LoggedMatch | None:
         """Take in one line, and give the match that it ends, if any."""
         failed, resumed, skipped, after, switch, at, to, initial, milestone, root, made, title, id, text = (
             found.groups()
@@ -131,14 +166,14 @@ class _Follower:
     def has_followed(self) -> bool:
         return len(self._places) > 1
 
-    def end_match(self) -> Match | None:
+    def end_match(self) -> LoggedMatch | None:
         ended, self._match, self._position, frames = self._match, None, None, self._frames
         self._frames = None
         if ended is not None:
             ended.is_lost = frames == []
         return ended if ended is not None and (ended.moves or ended.finish) else None
 
-    def _pass_milestone(self, milestone: str, root: str | None) -> Match | None:
+    def _pass_milestone(self, milestone: str, root: str | None) -> LoggedMatch | None:
         if milestone == "Match complete":
             self._complete()
         ended = self.end_match()
@@ -153,42 +188,46 @@ class _Follower:
         match, position = self._match, self._position
         if match is None:
             return
-        if position is None and not match.moves and (name := re.match(_NAME, match.root)):
-            position = self._start_for(name[2], name[1])  # the first match of a run does not log where it starts
+        made = re.match(_NAME, match.results[-1]) if match.results else None
+        if position is None and not match.moves and (root := re.match(_NAME, match.root)):
+            position = self._start_for(root[2], root[1], made[2] if made else "")
         if position is None:
             return
-        match.finish = finish = self._finish_from(position)
-        made = re.match(_NAME, match.results[-1]) if match.results and finish.op is Op.MORPH_NODE_TO else None
-        ours = finish.symbol.rpartition("::")[2]
-        if made and made[2] != ours and not (made[2].startswith("anonymous_") and ours.startswith("anonymous_")):
-            raise _WrongTableError(f"the match would end in {ours}, not {made[2]}")
+        match.finish = finish = self._straight_from(position)
+        if finish.op not in FINISHING:
+            raise ForeignLogError(f"a match cannot be complete before the switch at offset {finish.offset}")
+        if made and finish.op is Op.MORPH_NODE_TO and not _makes(finish, made[2]):
+            raise ForeignLogError(f"the match would end in {finish.symbol.rpartition('::')[2]}, not {made[2]}")
 
-    def _start_for(self, name: str, types: str) -> int:
-        cases = self._steps[0].cases
+    def _start_for(self, name: str, types: str, made: str) -> int:
+        """The first match of a run does not log where it starts."""
+        first = self._steps[0]
         kind = "WO_CHAIN" if "ch" not in types.split(",") else "VOID" if types.startswith("ch") else "W_CHAIN"
         opcode = f"ISD::INTRINSIC_{kind}" if name.startswith("llvm.") else symbol_for(name) or name
-        fitting = (target for label, target in cases.items() if folded(str(label)) == folded(opcode))
-        start = cases.get(opcode) or next(fitting, None)
+        alike = (target for label, target in first.cases.items() if folded(str(label)) == folded(opcode))
+        # A target may print a node under another name than its patterns use, or change it before the table runs.
+        making = (target for target in first.targets if _makes(self._straight_from(target), made))
+        start = first.cases.get(opcode) or next(alike, None) or next(making, None)
         if start is None:
-            raise _WrongTableError(f"it has no pattern for {name}")
+            raise ForeignLogError(f"it has no pattern for {name}")
         return start
 
-    def _current(self) -> Match:
+    def _current(self) -> LoggedMatch:
         if self._match is None:
-            self._match = Match(self._title, self._root, self._nodes)
+            self._match = LoggedMatch(self._title, self._root, self._nodes)
         return self._match
 
     def _begin_at(self, offset: int) -> None:
         first = self._steps[0]
         if offset and (first.op is not Op.SWITCH_OPCODE or offset not in first.targets):
-            raise _WrongTableError(f"no operation's patterns start at offset {offset}")
+            raise ForeignLogError(f"no operation's patterns start at offset {offset}")
         self._current()
         self._position = offset
 
     def _fail(self, offset: int) -> None:
         step, scopes = self._reach(offset)
         if step.op.role in (Role.BUILD, Role.FINISH, Role.NOTHING):
-            raise _WrongTableError(f"the item at offset {offset} cannot fail")
+            raise ForeignLogError(f"the item at offset {offset} cannot fail")
         if step.op is not Op.SCOPE:  # a scope fails when all of it was skipped, which the log has said already
             self._current().moves.append(Move(FAILED, offset))
         self._position, self._frames = None, list(scopes)
@@ -197,7 +236,7 @@ class _Follower:
         if self._frames is None and self._position is None:
             return  # the log is cut before the failure
         if not self._frames or (frame := self._frames.pop())[0].ends[frame[1]] != offset:
-            raise _WrongTableError(f"matching would not continue at offset {offset}")
+            raise ForeignLogError(f"matching would not continue at offset {offset}")
         self._go_past(*frame)
 
     def _go_past(self, scope: Step, alternative: int) -> None:
@@ -212,7 +251,7 @@ class _Follower:
             or not scopes
             or (offset, after) != (scope.targets[alternative], scope.ends[alternative])
         ):
-            raise _WrongTableError(f"no alternative spans the offsets {offset} to {after}")
+            raise ForeignLogError(f"no alternative spans the offsets {offset} to {after}")
         self._current().moves.append(Move(SKIPPED, offset))
         self._position = scope.offset
         self._go_past(scope, alternative)
@@ -220,7 +259,7 @@ class _Follower:
     def _switch(self, op: Op, offset: int, target: int) -> None:
         step = self._reach(offset).step
         if step.op is not op or target not in step.targets:
-            raise _WrongTableError(f"no such switch leads from offset {offset} to {target}")
+            raise ForeignLogError(f"no such switch leads from offset {offset} to {target}")
         self._current().moves.append(Move(SWITCHED, offset, target))
         self._position = target
 
@@ -233,7 +272,7 @@ class _Follower:
             if position == NOWHERE:
                 break
         if (position is not None and position != offset) or self._frames is not None:
-            raise _WrongTableError(f"matching would not come to offset {offset}")
+            raise ForeignLogError(f"matching would not come to offset {offset}")
         if offset not in self._places:
             self._places[offset] = self._find(offset)
         return self._places[offset]
@@ -247,12 +286,29 @@ class _Follower:
             if step.op is Op.SCOPE:
                 scopes.append((step, index))
         if position != offset:
-            raise _WrongTableError(f"no item starts at offset {offset}")
+            raise ForeignLogError(f"no item starts at offset {offset}")
         return _Place(self._steps[offset], tuple(scopes))
 
-    def _finish_from(self, position: int) -> Step:
-        while (step := self._steps[position]).op not in FINISHING:
+    def _straight_from(self, position: int) -> Step:
+        """The finishing item that a match comes to if no check fails, or the switch that it meets first."""
+        while True:
+            step = self._steps[position]
             position = step.targets[0] if step.op is Op.SCOPE and step.targets else step.next
             if position == NOWHERE:
-                raise _WrongTableError(f"a match cannot be complete before the switch at offset {step.offset}")
-        return step
+                return step
+
+
+def _makes(finish: Step, instruction: str) -> bool:
+    """Instructions without a name are numbered as they happen to be read."""
+    ours = finish.symbol.rpartition("::")[2]
+    return bool(ours) and (ours == instruction or all(it.startswith("anonymous_") for it in (ours, instruction)))
+
+
+def _node(line: str) -> LoggedNode:
+    id, _, text = line.strip().partition(": ")
+    try:
+        if not re.fullmatch(r"t\d{1,18}", id):
+            raise NodeSyntaxError("it has no id")
+        return LoggedNode(id, *parse_line(text))
+    except NodeSyntaxError as fault:
+        raise ForeignLogError(f"its line '{line[:60]}' cannot be read: {fault}") from None
