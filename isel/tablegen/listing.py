@@ -6,12 +6,14 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from json.encoder import encode_basestring
 
-from isel.tablegen.eval.bits import BitOf, BitsTerm, each_bit
-from isel.tablegen.eval.terms import Variable, dag_of, items_of
-from isel.tablegen.records import Record, RecordSet
-from isel.tablegen.shapes import Shape
-from isel.tablegen.spelling import spell, spell_record
-from isel.tablegen.values import Bits, Fault, Value
+from isel.tablegen.errors import TableGenError
+from isel.tablegen.eval.bits import BitOf, BitsTerm
+from isel.tablegen.eval.resolvers import Variable
+from isel.tablegen.eval.terms import dag_of, items_of
+from isel.tablegen.records import Record, RecordSet, spell_record
+from isel.tablegen.schema import Schema
+from isel.tablegen.spelling import spell
+from isel.tablegen.values import Bits, Value
 from isel.tablegen.versions import dialect_of
 
 _MAX_ARRAY_LENGTH = 1 << 26
@@ -44,27 +46,27 @@ def json_listing(records: RecordSet) -> Iterator[str]:
 def _printed(printer: Callable[[Record], str], record: Record) -> str:
     try:
         return printer(record)
-    except (Fault, RecursionError):
+    except (TableGenError, RecursionError):
         raise record.error(f"a value in '{record.name}' is too large to print") from None
 
 
 class _JsonRecords:
-    """Most of a def's values are its class's, so each shape remembers the last text of each field."""
+    """Most of a def's values are its class's, so each schema remembers the last text of each field."""
 
     def __init__(self, with_locations: bool) -> None:
         self._with_locations = with_locations
-        self._last: dict[Shape, tuple[list[tuple[str, int]], list[Value], list[str]]] = {}
+        self._last: dict[Schema, tuple[list[tuple[str, int]], list[Value], list[str]]] = {}
 
     def text(self, record: Record) -> str:
-        shape = record.shape
-        if shape not in self._last:
-            self._last[shape] = sorted(shape.index.items()), [self] * len(shape.index), [""] * len(shape.index)
-        slots, values, texts = self._last[shape]
+        schema = record.schema
+        if schema not in self._last:
+            self._last[schema] = sorted(schema.index.items()), [self] * len(schema.index), [""] * len(schema.index)
+        slots, values, texts = self._last[schema]
         for place, (name, slot) in enumerate(slots):
             if (value := record.values[slot]) is not values[place]:
                 values[place], texts[place] = value, f',"{name}":{_json(value)}'
-        loose = [name for name in shape.index if name in shape.loose] if shape.loose else []
-        head = f'{{"!anonymous":{"true" if record.anonymous else "false"},"!fields":{_strings(loose)},'
+        nonconcrete = [name for name in schema.index if name in schema.nonconcrete] if schema.nonconcrete else []
+        head = f'{{"!anonymous":{"true" if record.anonymous else "false"},"!fields":{_strings(nonconcrete)},'
         if self._with_locations:
             places = [record.location, *record.instantiations]
             head += f'"!locs":{_strings(f"{os.path.basename(place.file)}:{place.line}" for place in places)},'
@@ -86,7 +88,7 @@ def _array(texts: Iterable[str]) -> str:
         kept.append(text)
         length += len(text)
         if length > _MAX_ARRAY_LENGTH:
-            raise Fault("a value is too large to print")
+            raise TableGenError("a value is too large to print")
     return f"[{','.join(kept)}]"
 
 
@@ -98,7 +100,7 @@ def _json(value: Value) -> str:
     if value is None:
         return "null"
     if isinstance(value, (Bits, BitsTerm)):
-        return _array(map(_json, each_bit(value) if isinstance(value, Bits) else value.each_bit()))
+        return _array(map(_json, value.each_bit()))
     if (items := items_of(value)) is not None:
         return _array(map(_json, items))
     printable = encode_basestring(spell(value))

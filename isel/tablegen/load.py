@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
@@ -12,19 +11,20 @@ from isel.support import collector
 from isel.support.diagnostics import IselError, IselErrors, Note, Reporter
 from isel.support.releases import NEWEST, OLDEST
 from isel.support.source import StrPath
-from isel.tablegen.eval.drafts import ClassTemplate
-from isel.tablegen.eval.forecast import refuse_too_many_records
-from isel.tablegen.eval.recovery import FaultyRecords, join_errors
+from isel.tablegen.errors import TableGenError
+from isel.tablegen.eval.context import Context
+from isel.tablegen.eval.keeper import RecordKeeper
+from isel.tablegen.eval.record_count import refuse_too_many_records
+from isel.tablegen.eval.recovery import FaultyRecords, Recovery, join_errors
 from isel.tablegen.eval.statements import Statements
-from isel.tablegen.eval.world import World
+from isel.tablegen.eval.templates import ClassTemplate
 from isel.tablegen.records import Class, RecordSet
 from isel.tablegen.syntax.lexer import Tokens
-from isel.tablegen.syntax.parser import Node, parse
+from isel.tablegen.syntax.parser import parse
 from isel.tablegen.syntax.preprocessor import MACRO_NAME, Preprocessor
-from isel.tablegen.values import Fault
-from isel.tablegen.versions import dialect_of, infer_version
+from isel.tablegen.versions import Dialect, dialect_of, infer_version
 
-_NEW_PRELUDE = 18  # from this version on, the prelude offers LLVM 22's vocabulary
+_NEW_PRELUDE = 18  # from this version on, the prelude provides LLVM 22's vocabulary
 _RECURSION_LIMIT = 20_000
 _TOKENS_PER_REPORT = 4000
 _MAX_NOTES = 12
@@ -56,14 +56,19 @@ def load_records(
     with room_to_evaluate():
         reader = Preprocessor([os.fspath(folder) for folder in include_dirs], macros)
         tokens = reader.read(os.fspath(path))
-        dialect = dialect_of(llvm or infer_version(reader.sources.values()))
-        world = World(dialect, tokens.places.locate, reporter or Reporter())
-        classes = _evaluate(tokens, world, progress)
+        context = Context(dialect_of(llvm or infer_version(reader.sources.values())))
+        locate, recovery = tokens.places.locate, Recovery()
+        keeper = RecordKeeper(context, locate, reporter or Reporter())
+        try:
+            classes = _evaluate(tokens, keeper, recovery, progress)
+        except TableGenError as error:
+            errors = join_errors([_located(it, tokens) for it in recovery.errors], _located(error, tokens))
+            raise (errors[0] if len(errors) == 1 else IselErrors(errors)) from None
         records = RecordSet(
-            classes, world.defs, reader.files, [*reader.absent_files], dialect.version, tokens.places.locate
+            classes, context.defs, reader.files, [*reader.absent_files], context.dialect.version, locate
         )
-    if world.faults:
-        raise FaultyRecords([_error(fault, tokens) for fault in world.faults], records)
+    if recovery.errors:
+        raise FaultyRecords([_located(error, tokens) for error in recovery.errors], records)
     return records
 
 
@@ -79,14 +84,10 @@ def room_to_evaluate() -> Iterator[None]:
         sys.setrecursionlimit(limit)
 
 
-def _evaluate(tokens: Tokens, world: World, progress: Callable[[int, int], object] | None) -> dict[str, Class]:
-    dialect, total, reported = world.dialect, len(tokens.texts), 0
-    reserved = {"assert": dialect.reserves_assert, "dump": dialect.reserves_dump, "deftype": dialect.reserves_deftype}
-    for word, is_reserved in reserved.items():
-        if not is_reserved:
-            tokens.demote(word)
-    if not dialect.rejects_leading_paste:
-        tokens.ignore_leading_pastes()
+def _evaluate(
+    tokens: Tokens, keeper: RecordKeeper, recovery: Recovery, progress: Callable[[int, int], object] | None
+) -> dict[str, Class]:
+    total, reported = len(tokens.texts), 0
 
     def on_record(position: int) -> None:
         nonlocal reported
@@ -94,43 +95,39 @@ def _evaluate(tokens: Tokens, world: World, progress: Callable[[int, int], objec
             reported = position
             progress(position, total)
 
-    statements = Statements(tokens, world, on_record)
-    try:
-        for statement in _parsed_ahead(tokens):
-            statements.run(statement)
-    except Fault as fault:
-        errors = join_errors([_error(it, tokens) for it in world.faults], _error(fault, tokens))
-        raise (errors[0] if len(errors) == 1 else IselErrors(errors)) from None
+    _apply_dialect(tokens, keeper.context.dialect)
+    pending, syntax_error = parse(tokens)
+    refuse_too_many_records(pending)
+    statements = Statements(keeper, recovery, on_record)
+    pending.reverse()
+    while pending:
+        statements.run(pending.pop())  # which frees its tree
+    if syntax_error:
+        raise syntax_error
     if progress:
         progress(total, total)
     return {name: _class_record(template) for name, template in statements.scopes.classes.items()}
 
 
-def _parsed_ahead(tokens: Tokens) -> Iterator[Node]:
-    """The statements, once their size is known to be bearable. A syntax error still comes in its turn."""
-    statements: deque[Node] = deque()
-    syntax_error = None
-    try:
-        statements.extend(parse(tokens))
-    except Fault as fault:
-        syntax_error = fault
-    refuse_too_many_records(statements, tokens)
-    while statements:
-        yield statements.popleft()
-    if syntax_error:
-        raise syntax_error
+def _apply_dialect(tokens: Tokens, dialect: Dialect) -> None:
+    reserved = {"assert": dialect.reserves_assert, "dump": dialect.reserves_dump, "deftype": dialect.reserves_deftype}
+    for word, is_reserved in reserved.items():
+        if not is_reserved:
+            tokens.demote(word)
+    if not dialect.rejects_leading_paste:
+        tokens.ignore_leading_pastes()
 
 
 def _class_record(template: ClassTemplate) -> Class:
-    draft = template.draft
-    record = Class(template.name, draft.id, draft.shape, draft.values, draft.positions, False)
+    prototype = template.prototype
+    record = Class(template.name, prototype.id, prototype.schema, prototype.values, prototype.positions, False)
     record.parameters = template.parameters
     return record
 
 
-def _error(fault: Fault, tokens: Tokens) -> IselError:
+def _located(error: TableGenError, tokens: Tokens) -> IselError:
     locate = tokens.places.locate
-    notes = list(dict.fromkeys(fault.notes))
+    notes = list(dict.fromkeys(error.notes))
     if len(notes) > _MAX_NOTES:
         del notes[_MAX_NOTES // 2 : -_MAX_NOTES // 2]
-    return IselError(fault.message, locate(fault.position or 0), [Note(text, locate(place)) for text, place in notes])
+    return IselError(error.message, locate(error.position or 0), [Note(text, locate(place)) for text, place in notes])

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from isel.support.diagnostics import IselError, Location, Note, did_you_mean
+from isel.tablegen.schema import Schema
+from isel.tablegen.spelling import Code, Speller, brief, spell
+from isel.tablegen.syntax.preprocessor import InputFile
+from isel.tablegen.types import STRING, Type
 from isel.tablegen.values import Bits, Dag, List, Value
-
-if TYPE_CHECKING:
-    from isel.tablegen.shapes import Shape
-    from isel.tablegen.types import Type
 
 
 class Record:
@@ -20,14 +20,14 @@ class Record:
     missing, unset or of another type.
     """
 
-    __slots__ = ("anonymous", "id", "name", "positions", "shape", "values")
+    __slots__ = ("anonymous", "id", "name", "positions", "schema", "values")
 
     def __init__(
-        self, name: str, number: int, shape: Shape, values: list[Value], positions: tuple[int, ...], anonymous: bool
+        self, name: str, number: int, schema: Schema, values: list[Value], positions: tuple[int, ...], anonymous: bool
     ) -> None:
         self.name = name
         self.id = number
-        self.shape = shape
+        self.schema = schema
         self.values = values
         self.positions = positions
         self.anonymous = anonymous
@@ -35,13 +35,16 @@ class Record:
     def __repr__(self) -> str:
         return self.name
 
+    def spell(self, speller: Speller) -> str:
+        return self.name
+
     def is_a(self, class_name: str) -> bool:
-        return class_name in self.shape.class_names
+        return class_name in self.schema.class_names
 
     @property
     def superclasses(self) -> tuple[str, ...]:
         """All of them, each after its own superclasses."""
-        return self.shape.superclasses
+        return self.schema.superclasses
 
     @property
     def location(self) -> Location:
@@ -55,26 +58,26 @@ class Record:
 
     def locate(self, position: int) -> Location:
         """The place of a `Dag.position`."""
-        return self.shape.locate(position)
+        return self.schema.locate(position)
 
     def error(self, message: str) -> IselError:
         return IselError(message, self.location, [Note("instantiated here", place) for place in self.instantiations])
 
     def fields(self) -> Iterator[tuple[str, Value]]:
-        return zip(self.shape.index, self.values, strict=True)
+        return zip(self.schema.index, self.values, strict=True)
 
     def __contains__(self, field: str) -> bool:
-        return field in self.shape.index
+        return field in self.schema.index
 
     def __getitem__(self, field: str) -> Value:
         try:
-            return self.values[self.shape.index[field]]
+            return self.values[self.schema.index[field]]
         except KeyError:
-            raise self.error(f"'{self.name}' has no field '{field}'{did_you_mean(field, self.shape.index)}") from None
+            raise self.error(f"'{self.name}' has no field '{field}'{did_you_mean(field, self.schema.index)}") from None
 
     def get(self, field: str, default: Value = None) -> Value:
         """The value, or `default` when the field is missing or unset."""
-        slot = self.shape.index.get(field)
+        slot = self.schema.index.get(field)
         value = None if slot is None else self.values[slot]
         return default if value is None else value
 
@@ -122,8 +125,6 @@ class Record:
         return value
 
     def _not_a(self, wanted: str, field: str) -> IselError:
-        from isel.tablegen.spelling import brief
-
         return self.error(f"field '{field}' of '{self.name}' must be {wanted}, but is {brief(self[field])}")
 
 
@@ -142,9 +143,21 @@ class Class(Record):
     parameters: list[Parameter]
 
 
-class InputFile(NamedTuple):
-    path: str  # as it was opened
-    digest: str  # SHA-256 of the bytes that were read, in hexadecimal
+def spell_record(record: Record) -> str:
+    """Its definition as `llvm-tblgen` prints it, after the word `class` or `def`."""
+    schema = record.schema
+    head = record.name
+    if isinstance(record, Class) and record.parameters:
+        head += f"<{', '.join(_declaration(p.qualified_name, p.type, p.default) for p in record.parameters)}>"
+    lines = [f"{head} {{\t// {' '.join(schema.superclasses)}" if schema.superclasses else f"{head} {{"]
+    fields = list(zip(schema.index, schema.types, record.values, strict=True))
+    lines += [f"  field {_declaration(*field)};" for field in fields if field[0] in schema.nonconcrete]
+    lines += [f"  {_declaration(*field)};" for field in fields if field[0] not in schema.nonconcrete]
+    return "\n".join([*lines, "}\n"])
+
+
+def _declaration(name: str, declared: Type, value: Value) -> str:
+    return f"{'code' if declared is STRING and isinstance(value, Code) else declared} {name} = {spell(value)}"
 
 
 class RecordSet:
@@ -165,11 +178,11 @@ class RecordSet:
         self.absent_files = absent_files  # where an include was looked for in vain: a file there changes the result
         self.llvm = llvm  # the version whose rules of evaluation were followed; only as exact as they differ
         self.locate = locate  # the place of a `Dag.position`
-        self._by_shape: dict[Shape, list[Record]] = {}
+        self._by_schema: dict[Schema, list[Record]] = {}
         for record in defs.values():
-            self._by_shape.setdefault(record.shape, []).append(record)
+            self._by_schema.setdefault(record.schema, []).append(record)
 
     def derived(self, class_name: str) -> list[Record]:
         """The defs of a class, sorted by name as plain strings; none when there is no such class."""
-        groups = (group for shape, group in self._by_shape.items() if class_name in shape.class_names)
+        groups = (group for schema, group in self._by_schema.items() if class_name in schema.class_names)
         return sorted((record for group in groups for record in group), key=lambda record: record.name)

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cache
+from typing import ClassVar
 
-from isel.tablegen.records import Record
-from isel.tablegen.values import Bits, Code, Dag, Fault, List, Term, TypedCode, Value
+from isel.tablegen.errors import TableGenError
+from isel.tablegen.values import Dag, List, TypedCode
 
 MAX_LIST_DEPTH = 100
 
 
 class Type:
-    def __init__(self, name: str, plain: type) -> None:
+    def __init__(self, name: str, python_class: type | None = None) -> None:
         self.name = name
-        self.plain = plain  # a resolved value of this Python class needs no conversion
-        self.needs_check = plain is Bits or plain is Record  # but a value from elsewhere may not fit
+        self.python_class = python_class  # a value of exactly this class has this type; `bits` and defs have none
         self._list: ListType | None = None
 
     def __repr__(self) -> str:
@@ -45,7 +45,7 @@ _CONVERSIONS = {(BIT, INT), (INT, BIT), (STRING, CODE), (CODE, STRING)}
 
 class BitsType(Type):
     def __init__(self, width: int) -> None:
-        super().__init__(f"bits<{width}>", Bits)
+        super().__init__(f"bits<{width}>")
         self.width = width
 
     def converts_to(self, other: Type) -> bool:
@@ -57,13 +57,20 @@ def bits_type(width: int) -> BitsType:
     return BitsType(width)
 
 
+class TypedList(List):
+    """Each list type has a subclass of its own, so a list knows its type at no cost in memory."""
+
+    __slots__ = ()
+    type: ClassVar[ListType]
+
+
 class ListType(Type):
     def __init__(self, element: Type) -> None:
         self.depth: int = element.depth + 1 if isinstance(element, ListType) else 1
         if self.depth > MAX_LIST_DEPTH:
-            raise Fault(f"lists are nested over the limit of {MAX_LIST_DEPTH} deep")
+            raise TableGenError(f"lists are nested over the limit of {MAX_LIST_DEPTH} deep")
         self.element = element
-        self.make: type[List] = type("List", (List,), {"__slots__": (), "type": self})
+        self.make: type[TypedList] = type("List", (TypedList,), {"__slots__": (), "type": self})
         super().__init__(f"list<{element}>", self.make)
 
     def is_a(self, other: Type) -> bool:
@@ -73,30 +80,33 @@ class ListType(Type):
         return isinstance(other, ListType) and self.element.converts_to(other.element)
 
 
-class Lineage:
-    """A class, as far as types go. Its ancestors grow while it is being defined."""
+INTEGERS = INT.list_of()
+
+
+class ClassInfo:
+    """What the types need to know of a class. Its ancestors grow while it is being defined."""
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self.parents: tuple[Lineage, ...] = ()
-        self.ancestors: frozenset[Lineage] = frozenset()
+        self.parents: tuple[ClassInfo, ...] = ()
+        self.ancestors: frozenset[ClassInfo] = frozenset()
         self.field_types: dict[str, Type] = {}
         self.type = RecordType((self,))
-        self.joint_types: dict[tuple[Lineage, ...], RecordType] = {}  # those in which it is the first class
+        self.joint_types: dict[tuple[ClassInfo, ...], RecordType] = {}  # those in which it is the first class
 
 
 class RecordType(Type):
     """The type of the defs that derive from all of `classes`."""
 
-    def __init__(self, classes: tuple[Lineage, ...]) -> None:
-        names = ", ".join(lineage.name for lineage in classes)
-        super().__init__(names if len(classes) == 1 else f"{{{names}}}", Record)
+    def __init__(self, classes: tuple[ClassInfo, ...]) -> None:
+        names = ", ".join(info.name for info in classes)
+        super().__init__(names if len(classes) == 1 else f"{{{names}}}")
         self.classes = classes
         self._supertypes: set[Type] = {self}
         self._common: dict[RecordType, RecordType] = {}
 
-    def derives_from(self, wanted: Lineage) -> bool:
-        return any(wanted is lineage or wanted in lineage.ancestors for lineage in self.classes)
+    def derives_from(self, wanted: ClassInfo) -> bool:
+        return any(wanted is info or wanted in info.ancestors for info in self.classes)
 
     def is_a(self, other: Type) -> bool:
         if other in self._supertypes:
@@ -110,9 +120,9 @@ class RecordType(Type):
     converts_to = is_a
 
     def field_type(self, name: str) -> Type | None:
-        for lineage in self.classes:
-            if name in lineage.field_types:
-                return lineage.field_types[name]
+        for info in self.classes:
+            if name in info.field_types:
+                return info.field_types[name]
         return None
 
     def common_with(self, other: RecordType) -> RecordType:
@@ -121,12 +131,12 @@ class RecordType(Type):
         if other not in self._common:
             shared, pending, seen = [], list(self.classes), set()
             while pending:
-                lineage = pending.pop()
-                if other.derives_from(lineage):
-                    shared.append(lineage)
-                elif lineage not in seen:
-                    seen.add(lineage)
-                    pending += lineage.parents
+                info = pending.pop()
+                if other.derives_from(info):
+                    shared.append(info)
+                elif info not in seen:
+                    seen.add(info)
+                    pending += info.parents
             self._common[other] = record_type(shared)
         return self._common[other]
 
@@ -134,29 +144,15 @@ class RecordType(Type):
 ANY_RECORD = RecordType(())
 
 
-def record_type(classes: Iterable[Lineage]) -> RecordType:
+def record_type(classes: Iterable[ClassInfo]) -> RecordType:
     distinct = set(classes)
-    implied = frozenset().union(*(lineage.ancestors for lineage in distinct))
-    key = tuple(sorted(distinct - implied, key=lambda lineage: lineage.name))
+    implied = frozenset().union(*(info.ancestors for info in distinct))
+    key = tuple(sorted(distinct - implied, key=lambda info: info.name))
     if len(key) < 2:
         return key[0].type if key else ANY_RECORD
     if key not in key[0].joint_types:
         key[0].joint_types[key] = RecordType(key)
     return key[0].joint_types[key]
-
-
-_PLAIN_TYPES = {bool: BIT, int: INT, str: STRING, Code: STRING, TypedCode: CODE, Dag: DAG}
-
-
-def type_of(value: Value) -> Type | None:
-    """Only `?` has no type."""
-    if isinstance(value, Record):
-        return value.shape.type
-    if isinstance(value, (Term, List)):
-        return value.type
-    if isinstance(value, Bits):
-        return bits_type(value.width)
-    return _PLAIN_TYPES.get(value.__class__)
 
 
 def common_type(first: Type, second: Type) -> Type | None:

@@ -9,56 +9,19 @@
 | `list<t>` | `List` (a `tuple`) |
 | `dag` | `Dag` |
 | a def | `Record` |
-| anything that still depends on a variable, such as `Inst` with its operand bits | `Term` |
+| anything that still depends on a variable, such as `Inst` with its operand bits | `Term`, of `eval/` |
 
 Values are immutable, and shared freely between records.
 """
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias
 
-if TYPE_CHECKING:
-    from isel.tablegen.eval.bindings import Bindings
-    from isel.tablegen.spelling import Speller
-    from isel.tablegen.types import ListType, Type
+from isel.tablegen.spelling import Code, Speller, spell
 
 Value: TypeAlias = Any  # one of the above; the language is checked as it runs, so a union would only add casts
-
-MAX_LIST_LENGTH = 1 << 20
-MAX_STRING_LENGTH = 1 << 24
-MAX_BITS_WIDTH = 1 << 16
-LARGE = 1000  # a string, list or record up to this size is too small to count as work
-
-
-class Fault(Exception):
-    """An error in a TableGen file, before it has a file and line. Positions are numbers of tokens."""
-
-    def __init__(self, message: str, position: int | None = None) -> None:
-        super().__init__(message)
-        self.message = message
-        self.position = position
-        self.notes: list[tuple[str, int]] = []
-
-    def at(self, position: int) -> Fault:
-        """Give it a position, unless it has a closer one already."""
-        if self.position is None:
-            self.position = position
-        return self
-
-
-class UnknownName(Fault):
-    """Most often a slip of the pen, after which the rest of the file still makes sense."""
-
-
-class OverLimit(Fault):
-    """The whole file asks for too much, so there is no going on."""
-
-
-class Code(str):
-    """A string that was written `[{ so }]`."""
-
-    __slots__ = ()
 
 
 class TypedCode(Code):
@@ -78,12 +41,21 @@ class Bits(NamedTuple):
     value: int  # unsigned, with 0 where a bit is unset
     unset: int = 0  # a mask of the bits that are `?`
 
+    def each_bit(self) -> list[Value]:
+        """From the lowest."""
+        return [None if self.unset >> number & 1 else bool(self.value >> number & 1) for number in range(self.width)]
+
+    def spell(self, speller: Speller) -> str:
+        digits, unset = (format(number, "b").zfill(self.width)[: self.width] for number in (self.value, self.unset))
+        bits = ["?" if flag == "1" else bit for bit, flag in zip(digits, unset, strict=True)] if self.unset else digits
+        return f"{{ {', '.join(bits)} }}"
+
 
 class List(tuple[Value, ...]):
-    """Each list type has a subclass of its own, so a list knows its type at no cost in memory."""
-
     __slots__ = ()
-    type: ClassVar[ListType]
+
+    def spell(self, speller: Speller) -> str:
+        return f"[{speller.joined(self)}]"
 
 
 class Dag:
@@ -128,42 +100,17 @@ class Dag:
                 return False
         return True
 
-    def __repr__(self) -> str:
-        from isel.tablegen.spelling import spell
+    def spell(self, speller: Speller) -> str:
+        return spell_dag((self.operator, *self.args), self.name, self.names, speller)
 
+    def __repr__(self) -> str:
         return spell(self)
 
 
-# What a term waits for. A substitution passes over the terms that wait for nothing it has.
-OPEN = 1  # every term
-CLASS_ARGUMENT = 2
-MULTICLASS_ARGUMENT = 4
-LOOP_VARIABLE = 8
-OPERATOR_VARIABLE = 16  # of !foreach, !filter or !foldl
-FIELD = 32
-COMPLETION = 64  # the last look at a def, when a name that is still unknown becomes an error
-OWN_NAME = 128  # of an anonymous def, which is settled only then
-
-
-class Term:
-    """An expression whose value is not known yet."""
-
-    __slots__ = ("type", "waits")
-    type: Type
-    waits: int
-
-    def resolve(self, bindings: Bindings) -> Value:
-        """Substitute the bindings, and fold whatever that makes constant."""
-        raise NotImplementedError
-
-    def parts(self) -> tuple[Value, ...]:
-        """The values and terms directly inside this one."""
-        raise NotImplementedError
-
-    def spell(self, speller: Speller) -> str:
-        raise NotImplementedError
-
-    def __repr__(self) -> str:
-        from isel.tablegen.spelling import brief
-
-        return brief(self)
+def spell_dag(parts: Sequence[Value], name: str | None, names: Sequence[str | None], speller: Speller) -> str:
+    """`parts` is the operator, then the arguments."""
+    head, *texts = speller.each(parts)
+    if name is not None:
+        head += f":{name}" if isinstance(name, UnmarkedName) else f":${name}"
+    texts = [text if label is None else f"{text}:${label}" for text, label in zip(texts, names, strict=True)]
+    return f"({head} {', '.join(texts)})" if texts else f"({head})"

@@ -23,7 +23,7 @@ TESTS = Path(__file__).resolve().parent.parent
 sys.path[0] = str(TESTS.parent)
 
 from isel.support.diagnostics import IselError  # noqa: E402
-from isel.tablegen.eval.operators import SIGNATURES  # noqa: E402
+from isel.tablegen.eval.operators.signatures import SIGNATURES  # noqa: E402
 from isel.tablegen.listing import json_listing, text_listing  # noqa: E402
 from isel.tablegen.load import load_records  # noqa: E402
 from tests.support.random_tablegen import random_program  # noqa: E402

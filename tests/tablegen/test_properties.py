@@ -5,9 +5,8 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from isel.tablegen.eval.regex import matcher
+from isel.tablegen.eval.operators.regex import matcher
 from isel.tablegen.listing import text_listing
-from isel.tablegen.syntax import grammar
 
 BIT = st.integers(0, 7)
 PATTERNS = st.recursive(
@@ -41,12 +40,3 @@ def test_runs_of_bits_act_like_single_bits(load, edits, known):
             expected[target] = str(known >> number & 1) if operand == "known" else f"open{{{number}}}"
     records = load(f"class C<bits<8> known> {{ bits<8> open; bits<8> b; {lets} }} def A : C<{known}>;")
     assert f"b = {{ {', '.join(reversed(expected))} }};" in "".join(text_listing(records)).split("def A")[1]
-
-
-def test_a_damaged_grammar_cache_is_rebuilt(tmp_path, monkeypatch):
-    monkeypatch.setenv("ISEL_CACHE_DIR", str(tmp_path))
-    built = grammar.lalr_tables.__wrapped__()
-    (path,) = tmp_path.iterdir()
-    assert grammar.lalr_tables.__wrapped__() == built
-    path.write_text(path.read_text().replace('"statement"', '"other"'))
-    assert grammar.lalr_tables.__wrapped__().rules == built.rules

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from enum import Enum, auto
 
 from isel.support.diagnostics import did_you_mean
+from isel.tablegen.errors import TableGenError
 from isel.tablegen.eval.casts import STUCK, coerce, describe, fit
-from isel.tablegen.eval.drafts import Arguments, Template
+from isel.tablegen.eval.templates import Arguments, Template
 from isel.tablegen.records import Parameter
-from isel.tablegen.syntax.lexer import Tokens
-from isel.tablegen.syntax.parser import Node, position_of
+from isel.tablegen.syntax import tree
 from isel.tablegen.types import Type
-from isel.tablegen.values import Fault, Value
+from isel.tablegen.values import Value
 from isel.tablegen.versions import Dialect
 
 
@@ -25,56 +25,53 @@ class Use(Enum):
     PARENT_MULTICLASS = auto()
 
 
-def is_named(node: Node) -> bool:
-    return node.__class__ is not int and node[0] == "named"
-
-
 class ArgumentReader:
-    def __init__(self, tokens: Tokens, dialect: Dialect, evaluate: Callable[[Node, Type], Value]) -> None:
-        self._tokens = tokens
+    def __init__(self, dialect: Dialect, evaluate: Callable[[tree.Expression, Type], Value]) -> None:
         self._dialect = dialect
         self._evaluate = evaluate
 
-    def read(self, template: Template, nodes: list[Node], position: int, use: Use) -> Arguments:
-        parameters = template.parameters
+    def read(self, template: Template, reference: tree.Reference, use: Use) -> Arguments:
+        parameters, nodes = template.parameters, reference.arguments
         if len(nodes) > len(parameters):
             message = f"too many template arguments: '{template}' takes {len(parameters)}, not {len(nodes)}"
-            raise Fault(message, position_of(nodes[len(parameters)]))
+            raise TableGenError(message, nodes[len(parameters)].position)
         arguments: Arguments = {}
         by_name = False
         for parameter, node in zip(parameters, nodes, strict=False):
-            if node.__class__ is not int and node[0] == "named":
-                parameter, node, by_name = self._parameter_named(template, node[1], arguments), node[2], True
+            if isinstance(node, tree.NamedArgument):
+                parameter, node, by_name = self._parameter_named(template, node.name, arguments), node.value, True
             elif by_name:
-                raise Fault("an argument without a name cannot follow one with a name", position_of(node))
+                raise TableGenError("an argument without a name cannot follow one with a name", node.position)
             wanted = parameter.type
             value = self._evaluate(node, wanted)
-            if value.__class__ is not wanted.plain or wanted.needs_check:
+            if value.__class__ is not wanted.python_class:
                 if by_name and value is None:
-                    raise Fault(f"the named argument '{parameter.name}' cannot be '?'", position_of(node))
+                    raise TableGenError(f"the named argument '{parameter.name}' cannot be '?'", node.position)
                 given, value = value, self._cast(value, wanted, use)
                 if value is STUCK:
                     message = f"argument '{parameter.name}' of '{template}' must be of type {wanted}"
-                    raise Fault(f"{message}, but is {describe(given)}", position_of(node))
+                    raise TableGenError(f"{message}, but is {describe(given)}", node.position)
             arguments[parameter.qualified_name] = value
         if by_name or len(nodes) < template.required:
             for parameter in parameters:
                 if parameter.required and parameter.qualified_name not in arguments:
                     hint = "" if parameter.default is None else "; LLVM counts its default as incomplete"
-                    raise Fault(f"'{template}' needs a value for its argument '{parameter.name}'{hint}", position)
+                    raise TableGenError(
+                        f"'{template}' needs a value for its argument '{parameter.name}'{hint}", reference.position
+                    )
         return arguments
 
-    def _parameter_named(self, template: Template, node: Node, given: Arguments) -> Parameter:
-        if node.__class__ is not int or self._tokens.kinds[node] not in ("NAME", "STRING"):
-            raise Fault("expected an argument's name before '='", position_of(node))
-        name = self._tokens.texts[node].strip('"')
+    def _parameter_named(self, template: Template, node: tree.Expression, given: Arguments) -> Parameter:
+        if not (isinstance(node, tree.Name) or (isinstance(node, tree.Literal) and node.text[0] == '"')):
+            raise TableGenError("expected an argument's name before '='", node.position)
+        name = node.text.strip('"')
         for parameter in template.parameters:
             if parameter.name == name:
                 if parameter.qualified_name in given:
-                    raise Fault(f"the argument '{name}' is given twice", node)
+                    raise TableGenError(f"the argument '{name}' is given twice", node.position)
                 return parameter
         known = [parameter.name for parameter in template.parameters]
-        raise Fault(f"'{template}' has no argument '{name}'{did_you_mean(name, known)}", node)
+        raise TableGenError(f"'{template}' has no argument '{name}'{did_you_mean(name, known)}", node.position)
 
     def _cast(self, value: Value, wanted: Type, use: Use) -> Value:
         if use is Use.PARENT_MULTICLASS:

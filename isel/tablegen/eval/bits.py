@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TypeAlias
 
-from isel.tablegen.eval.bindings import Bindings
+from isel.tablegen.eval.resolvers import UNRESOLVED, Resolver, Term
 from isel.tablegen.spelling import Speller
 from isel.tablegen.types import BIT, bits_type
-from isel.tablegen.values import OPEN, Bits, Term, Value
+from isel.tablegen.values import Bits, Value
 
 # The bits from `low` up under the mask `ones` are those of `term` from `source` up: (low, ones, term, source).
 Run: TypeAlias = tuple[int, int, Term, int]
@@ -22,10 +22,10 @@ class BitOf(Term):
         self.base = base
         self.number = number
         self.type = BIT
-        self.waits = base.waits
+        self.needs = base.needs
 
-    def resolve(self, bindings: Bindings) -> Value:
-        return bit_of(self.base.resolve(bindings), self.number)
+    def resolve(self, resolver: Resolver) -> Value:
+        return bit_of(self.base.resolve(resolver), self.number)
 
     def parts(self) -> tuple[Value, ...]:
         return (self.base,)
@@ -43,23 +43,23 @@ class BitsTerm(Term):
         self.unset = unset
         self.runs = runs
         self.type = bits_type(width)
-        waits = OPEN
+        needs = UNRESOLVED
         for run in runs:
-            waits |= run[2].waits
-        self.waits = waits
+            needs |= run[2].needs
+        self.needs = needs
 
-    def resolve(self, bindings: Bindings) -> Value:
-        result = bindings.get(self)
+    def resolve(self, resolver: Resolver) -> Value:
+        result = resolver.get(self)
         if result is not None:
             return result
-        value, unset, offers = self.value, self.unset, bindings.offers
+        value, unset, provides = self.value, self.unset, resolver.provides
         runs: list[Run] = []
         for run in self.runs:
             low, ones, term, source = run
-            if not term.waits & offers:
+            if not term.needs & provides:
                 runs.append(run)
                 continue
-            part = term.resolve(bindings)
+            part = term.resolve(resolver)
             if part.__class__ is bool or part.__class__ is int:
                 value |= (part >> source & ones) << low
             elif part.__class__ is Bits and not part.unset:
@@ -69,12 +69,12 @@ class BitsTerm(Term):
             else:
                 known, missing = _cut(part, source, ones, low, runs)
                 value |= known
-                if bindings.final:
+                if resolver.final:
                     # `Inst{4-0} = Rd` goes on saying where Rd belongs, though Rd has no value.
                     runs += [(start, (1 << count) - 1, term, source + start - low) for start, count in _spans(missing)]
                 else:
                     unset |= missing
-        result = bindings[self] = BitsTerm(self.width, value, unset, runs) if runs else Bits(self.width, value, unset)
+        result = resolver[self] = BitsTerm(self.width, value, unset, runs) if runs else Bits(self.width, value, unset)
         return result
 
     def parts(self) -> tuple[Value, ...]:
@@ -82,18 +82,14 @@ class BitsTerm(Term):
 
     def each_bit(self) -> list[Value]:
         """From the lowest."""
-        bits: list[Value] = each_bit(Bits(self.width, self.value, self.unset))
+        bits = Bits(self.width, self.value, self.unset).each_bit()
         for low, ones, term, source in self.runs:
             for step in range(ones.bit_length()):
                 bits[low + step] = bit_of(term, source + step)
         return bits
 
     def spell(self, speller: Speller) -> str:
-        return f"{{ {speller.row(reversed(self.each_bit()))} }}"
-
-
-def each_bit(bits: Bits) -> list[bool | None]:
-    return [None if bits.unset >> number & 1 else bool(bits.value >> number & 1) for number in range(bits.width)]
+        return f"{{ {speller.joined(reversed(self.each_bit()))} }}"
 
 
 def bit_of(value: Value, number: int) -> Value:

@@ -1,17 +1,30 @@
-"""Conversions between types: the implicit ones, and `!cast`."""
+"""The type of a value, and conversions between types: the implicit ones, and `!cast`."""
 
 from __future__ import annotations
 
 from isel.support.diagnostics import did_you_mean
-from isel.tablegen.eval.bindings import Bindings
+from isel.tablegen.errors import TableGenError
 from isel.tablegen.eval.bits import BitsTerm, bit_of, gather
+from isel.tablegen.eval.resolvers import FINAL_PASS, UNRESOLVED, Resolver, Term
 from isel.tablegen.eval.terms import Compound, items_of, make_list
 from isel.tablegen.records import Record
-from isel.tablegen.spelling import Speller, brief
-from isel.tablegen.types import BIT, CODE, INT, STRING, BitsType, ListType, RecordType, Type, type_of
-from isel.tablegen.values import COMPLETION, OPEN, Bits, Fault, Term, TypedCode, Value
+from isel.tablegen.spelling import Code, Speller, brief
+from isel.tablegen.types import BIT, CODE, DAG, INT, STRING, BitsType, ListType, RecordType, Type, TypedList, bits_type
+from isel.tablegen.values import Bits, Dag, TypedCode, Value
 
 STUCK: Value = NotImplemented  # in place of a result that cannot be had, or not yet
+_SCALAR_TYPES = {bool: BIT, int: INT, str: STRING, Code: STRING, TypedCode: CODE, Dag: DAG}
+
+
+def type_of(value: Value) -> Type | None:
+    """Only `?` has no type."""
+    if isinstance(value, Record):
+        return value.schema.type
+    if isinstance(value, (Term, TypedList)):
+        return value.type
+    if isinstance(value, Bits):
+        return bits_type(value.width)
+    return _SCALAR_TYPES.get(value.__class__)
 
 
 def wrap(number: int) -> int:
@@ -84,29 +97,29 @@ def describe(value: Value) -> str:
 class Cast(Compound):
     __slots__ = ()
 
-    def rebuild(self, args: list[Value], bindings: Bindings) -> Value:
-        return cast(args[0], self.type, bindings)
+    def rebuild(self, args: list[Value], resolver: Resolver) -> Value:
+        return cast(args[0], self.type, resolver)
 
     def spell(self, speller: Speller) -> str:
         return f"!cast<{self.type}>({speller.one(self.args[0])})"
 
 
-def cast(value: Value, target: Type, bindings: Bindings) -> Value:
+def cast(value: Value, target: Type, resolver: Resolver) -> Value:
     if target is STRING:
         if value.__class__ is Record:
             return value.name
         if (number := as_integer(value)) is not None:
             return str(number)
     elif isinstance(value, str) and isinstance(target, RecordType):
-        record = find_def(value, bindings)
+        record = find_def(value, resolver)
         if record is None:
-            if bindings.final:
-                raise Fault(f"there is no def '{value[:200]}'{did_you_mean(value, bindings.world.defs)}")
-            return Cast([value], target, OPEN | COMPLETION)
-        if not record.shape.type.is_a(target):
-            raise Fault(f"'{record.name}' is not of class {target}")
+            if resolver.final:
+                raise TableGenError(f"there is no def '{value[:200]}'{did_you_mean(value, resolver.context.defs)}")
+            return Cast([value], target, UNRESOLVED | FINAL_PASS)
+        if not record.schema.type.is_a(target):
+            raise TableGenError(f"'{record.name}' is not of class {target}")
         return record
-    elif value.__class__ is target.plain and target.plain is not Record and target.plain is not Bits:
+    elif value.__class__ is target.python_class:
         return value
     if isinstance(value, Term) and value.type is STRING and target is not STRING:
         return Cast([value], target)
@@ -114,11 +127,11 @@ def cast(value: Value, target: Type, bindings: Bindings) -> Value:
     return Cast([value], target) if converted is STUCK else converted
 
 
-def find_def(name: str, bindings: Bindings) -> Record | None:
-    world = bindings.world
-    if not (bindings.in_record or world.dialect.casts_outside_records):
+def find_def(name: str, resolver: Resolver) -> Record | None:
+    context = resolver.context
+    if not (resolver.in_record or context.dialect.casts_outside_records):
         return None
-    record = world.defs.get(name)
-    if record is None and bindings.record is not None and bindings.record.name == name:
-        return bindings.record
+    record = context.defs.get(name)
+    if record is None and resolver.record is not None and resolver.record.name == name:
+        return resolver.record
     return record

@@ -1,6 +1,6 @@
-"""Evaluation goes on after a fault that nothing else can depend on, so that one run reports every faulty pattern.
+"""Evaluation goes on after an error that nothing else can depend on, so that one run reports every faulty pattern.
 
-Those are an unknown name in a dag, which gets a stand-in, and any fault in a `def` or `defm` that has no name.
+Those are an unknown name in a dag, which gets a placeholder, and any error in a `def` or `defm` that has no name.
 """
 
 from __future__ import annotations
@@ -8,14 +8,27 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from isel.support.diagnostics import IselError, IselErrors
+from isel.tablegen.errors import LimitError, TableGenError
 from isel.tablegen.records import RecordSet
 
-MAX_FAULTS = 20  # a missing include would give thousands
-STAND_IN = "<unknown name>"  # the name of that def
+MAX_ERRORS = 20  # a missing include would give thousands
+PLACEHOLDER = "<unknown name>"  # the name of that def
+
+
+class Recovery:
+    def __init__(self) -> None:
+        self.errors: list[TableGenError] = []
+
+    def go_on_after(self, error: TableGenError) -> None:
+        """Keep the error for the end, unless it is time to stop."""
+        if isinstance(error, LimitError) or len(self.errors) + 1 == MAX_ERRORS:
+            raise error
+        if PLACEHOLDER not in error.message:
+            self.errors.append(error)
 
 
 class FaultyRecords(IselErrors):
-    """A file has faults, but was read to its end. Its records can be searched for more."""
+    """A file has errors, but was read to its end. Its records can be searched for more."""
 
     def __init__(self, errors: Sequence[IselError], records: RecordSet) -> None:
         super().__init__(errors)
@@ -23,6 +36,6 @@ class FaultyRecords(IselErrors):
 
 
 def join_errors(earlier: Sequence[IselError], later: IselError) -> list[IselError]:
-    """Without those that only follow from a stand-in."""
+    """Without those that only follow from a placeholder."""
     errors = later.errors if isinstance(later, IselErrors) else (later,)
-    return [*earlier, *(error for error in errors if not earlier or STAND_IN not in error.message)]
+    return [*earlier, *(error for error in errors if not earlier or PLACEHOLDER not in error.message)]

@@ -3,383 +3,284 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any
 
+from isel.tablegen.errors import TableGenError
 from isel.tablegen.eval.arguments import Use
-from isel.tablegen.eval.bindings import bind
-from isel.tablegen.eval.bits import Span
-from isel.tablegen.eval.casts import STUCK, describe, fit
-from isel.tablegen.eval.drafts import Check, ClassTemplate, Draft, Entry, Loop, Multiclass, Template
-from isel.tablegen.eval.expansion import Expansion, drafts_in
+from isel.tablegen.eval.bodies import Bodies, OuterLet
+from isel.tablegen.eval.casts import STUCK, describe, fit, type_of
+from isel.tablegen.eval.expansion import Expansion, prototypes_in
 from isel.tablegen.eval.expressions import Expressions
-from isel.tablegen.eval.operations import choose, free_variables, is_incomplete, operate
-from isel.tablegen.eval.operators import INTEGERS, REPR
-from isel.tablegen.eval.scopes import ARGUMENT_RANK, DEFVAR_RANK, LOOP_RANK, Scopes
-from isel.tablegen.eval.terms import Variable, concatenate
-from isel.tablegen.eval.world import World
+from isel.tablegen.eval.keeper import RecordKeeper
+from isel.tablegen.eval.operators.operations import choose, free_variables, is_incomplete
+from isel.tablegen.eval.prototypes import Entry, Loop
+from isel.tablegen.eval.ranges import constant_index
+from isel.tablegen.eval.recovery import Recovery
+from isel.tablegen.eval.resolvers import CLASS_ARGUMENT, LOOP_VARIABLE, MULTICLASS_ARGUMENT
+from isel.tablegen.eval.scopes import ARGUMENT_RANK, LOOP_RANK, Scopes
+from isel.tablegen.eval.templates import ClassTemplate, Multiclass, Template
+from isel.tablegen.eval.terms import concatenate
 from isel.tablegen.records import Parameter, Record
-from isel.tablegen.syntax.lexer import Tokens
-from isel.tablegen.syntax.parser import Node, position_of
-from isel.tablegen.types import BIT, STRING, ListType, RecordType, type_of
-from isel.tablegen.values import CLASS_ARGUMENT, LOOP_VARIABLE, MULTICLASS_ARGUMENT, Fault, Value
+from isel.tablegen.syntax import tree
+from isel.tablegen.syntax.builder import MAX_NESTING
+from isel.tablegen.types import BIT, INTEGERS, STRING, ListType, RecordType
+from isel.tablegen.values import Value
 
 _ONCE, _NEVER = BIT.list_of().make([True]), BIT.list_of().make()
 
 
-class _Setting(NamedTuple):
-    """One `name = value` of an enclosing `let`."""
-
-    name: str
-    value: Value
-    spans: list[Span] | None
-    position: int
-
-
 class Statements:
-    def __init__(self, tokens: Tokens, world: World, on_record: Callable[[int], None]) -> None:
-        self.scopes = Scopes(world)
-        self._texts = tokens.texts
-        self._world = world
+    """`on_record` is told the position of each def and defm that is done."""
+
+    def __init__(self, keeper: RecordKeeper, recovery: Recovery, on_record: Callable[[int], None]) -> None:
+        self.scopes = Scopes(keeper.context)
+        self._keeper = keeper
+        self._context = keeper.context
+        self._recovery = recovery
         self._on_record = on_record
-        self._expressions = Expressions(tokens, self.scopes, world)
-        self._settings: list[_Setting] = []
+        self._expressions = Expressions(self.scopes, keeper, recovery)
+        self._bodies = Bodies(self.scopes, self._expressions, keeper.context)
+        # What the current statement stands in.
         self._loops: list[Loop] = []
         self._multiclass: Multiclass | None = None
-        self._runners: dict[str, Callable[[Node], None]] = {
-            "class": self._class,
-            "def": self._def,
-            "multiclass": self._define_multiclass,
-            "multiclass_alias": self._define_multiclass,
-            "defm": self._defm,
-            "defset": self._defset,
-            "deftype": self._deftype,
-            "defvar": self._defvar,
-            "let": self._let,
-            "foreach": self._foreach,
-            "if": self._if,
-            "assert": self._check_statement,
-            "dump": self._check_statement,
+        self._depth = 0
+        self._runners: dict[type, Callable[[Any], None]] = {
+            tree.ClassDefinition: self._class,
+            tree.Def: self._def,
+            tree.MulticlassDefinition: self._define_multiclass,
+            tree.Defm: self._defm,
+            tree.Defset: self._defset,
+            tree.Deftype: self._deftype,
+            tree.Defvar: self._defvar,
+            tree.Let: self._let,
+            tree.ForeachLoop: self._foreach,
+            tree.IfStatement: self._if,
+            tree.Assert: self._check,
+            tree.Dump: self._check,
         }
 
-    def run(self, node: Node) -> None:
+    def run(self, node: tree.Statement) -> None:
         try:
-            self._runners[node[0]](node)
-        except Fault as fault:
-            fault.at(position_of(node))
-            if node[0] not in ("def", "defm") or node[2] is not None:
+            self._runners[node.__class__](node)
+        except TableGenError as error:
+            error.at(node.position)
+            if not isinstance(node, (tree.Def, tree.Defm)) or node.name is not None:
                 raise
-            self._world.go_on_after(fault)  # nothing can miss a def that has no name
+            self._recovery.go_on_after(error)  # nothing can miss a def that has no name
             self.scopes.close_record()
         except RecursionError:
-            raise Fault("this is nested too deeply to evaluate", position_of(node)) from None
+            raise TableGenError("this is nested too deeply to evaluate", node.position) from None
 
-    def _run_all(self, scope: Node) -> None:
-        for statement in scope[2] if scope[0] == "block" else scope[1:]:
+    def _run_all(self, body: tree.Body) -> None:
+        self._depth += 1
+        if self._depth > MAX_NESTING:
+            raise TableGenError("this is nested too deeply", body.position)
+        for statement in tree.statements_of(body):
             self.run(statement)
+        self._depth -= 1
+
+    def _run_in_new_scope(self, body: tree.Body) -> None:
+        self.scopes.open_block()
+        self._run_all(body)
+        self.scopes.close_block()
 
     def _add(self, entry: Entry) -> None:
+        """To the innermost loop, or else the multiclass, or else the file's defs."""
         if self._loops:
             self._loops[-1].entries.append(entry)
             return
-        sink = self._multiclass.entries.append if self._multiclass else self._world.add_entry
+        sink = self._multiclass.entries.append if self._multiclass else self._keeper.add
         if isinstance(entry, Loop):
-            Expansion(self._world, not self._multiclass, sink).run([entry])
+            Expansion(self._keeper, not self._multiclass, sink).run([entry])
         else:
             sink(entry)
 
     def _require_top_level(self, what: str, allow_loops: bool = False) -> None:
         if self._multiclass or (self._loops and not allow_loops):
-            raise Fault(f"a {what} cannot stand inside {'a multiclass' if self._multiclass else 'a foreach or an if'}")
+            place = "a multiclass" if self._multiclass else "a foreach or an if"
+            raise TableGenError(f"a {what} cannot stand inside {place}")
 
-    def _class(self, node: Node) -> None:
-        _, position, parameters, parents, body = node
-        name, scopes, world = self._texts[position], self.scopes, self._world
+    def _class(self, node: tree.ClassDefinition) -> None:
+        name, scopes = node.name, self.scopes
         self._require_top_level("class")
         if name in scopes.type_aliases:
-            raise Fault(f"'{name}' is the name of a type already")
-        template = scopes.classes.get(name)
-        if template is None:
-            template = scopes.classes[name] = ClassTemplate(name, world.new_draft(None, position))
-        elif template.parameters or template.draft.values or template.draft.shape.parents:
-            fault = Fault(f"class '{name}' is defined already")
-            fault.notes.append(("the first definition", template.draft.positions[0]))
-            raise fault
-        draft = scopes.draft = template.draft
-        draft.positions = (position,)
-        draft.name = self._open_template(template, parameters, CLASS_ARGUMENT)
-        self._fill(draft, parents, body, template)
+            raise TableGenError(f"'{name}' is the name of a type already")
+        if name not in scopes.classes:  # or it was declared ahead, as `class Name;`
+            scopes.classes[name] = ClassTemplate(name, self._keeper.new_prototype(None, node.position))
+        template = scopes.classes[name]
+        prototype = scopes.prototype = template.prototype
+        if template.parameters or prototype.values or prototype.schema.parents:
+            error = TableGenError(f"class '{name}' is defined already")
+            raise error.with_note("the first definition", prototype.positions[0])
+        prototype.positions = (node.position,)
+        prototype.name = self._open_template(template, node.parameters, CLASS_ARGUMENT)
+        self._bodies.fill(prototype, node, template)
         scopes.close_block()
 
-    def _open_template(self, template: Template, declarations: list[Node] | None, waits: int) -> Value:
+    def _open_template(self, template: Template, declarations: list[tree.Declaration], needs: int) -> Value:
         """Open a block with the template's arguments, and return its `NAME`."""
-        scopes, world = self.scopes, self._world
+        scopes = self.scopes
         scopes.open_block()
-        own_name = world.variable(template.own_name, STRING, waits)
+        own_name = scopes.variable(template.own_name, STRING, needs)
         scopes.define_local("NAME", own_name, ARGUMENT_RANK)
-        for _, _, type_node, position, default_node in declarations or ():
-            name, declared = self._texts[position], self._expressions.type_named(type_node)
-            variable = world.variable(template.prefix + name, declared, waits)
-            given = None if default_node is None else self._expressions.value(default_node, declared)
+        for node in declarations:
+            name, declared = node.name.text, scopes.type_named(node.type)
+            variable = scopes.variable(template.prefix + name, declared, needs)
+            given = None if node.value is None else self._expressions.value(node.value, declared)
             try:
                 scopes.define_local(name, variable, ARGUMENT_RANK)
-            except Fault as fault:
-                raise fault.at(position) from None
+            except TableGenError as error:
+                raise error.at(node.name.position) from None
             default = fit(given, declared)
             if default is STUCK:
                 message = f"argument '{name}' of type {declared} cannot have the default {describe(given)}"
-                raise Fault(message, position_of(default_node))
-            required = is_incomplete(default, bool(world.dialect.casts_instance_arguments))
+                raise TableGenError(message, (node.value or node.name).position)
+            required = is_incomplete(default, bool(self._context.dialect.casts_instance_arguments))
             template.add_parameter(Parameter(name, variable.name, declared, default, required))
         return own_name
 
-    def _def(self, node: Node) -> None:
-        _, position, name_node, parents, body = node
-        name = self._record_name(name_node)
+    def _def(self, node: tree.Def) -> None:
+        name = self._record_name(node.name)
         if name is None:
-            draft = self._world.new_draft(self._world.provisional_name(), position, True)
+            prototype = self._keeper.new_prototype(self._keeper.provisional_name(), node.position, anonymous=True)
         else:
-            draft = self._world.new_draft(name, position + 1)
-        self.scopes.draft = draft
-        self._fill(draft, parents, body, None)
-        self._add(draft)
-        self._on_record(position)
+            prototype = self._keeper.new_prototype(name, node.position + 1)
+        self._bodies.fill(prototype, node, None)
+        self._add(prototype)
+        self._on_record(node.position)
 
-    def _record_name(self, node: Node) -> Value:
-        name = None if node is None else self._expressions.name(node, STRING)
-        if name is None:
+    def _record_name(self, node: tree.Expression | None) -> Value:
+        if node is None or (name := self._expressions.name(node, STRING)) is None:
             return None
         if type_of(name) is not STRING:
-            raise Fault(f"a record's name must be a string, not {describe(name)}", position_of(node))
-        return (
-            name if not self._multiclass or self._multiclass.own_name in free_variables(name) else self._qualified(name)
-        )
+            raise TableGenError(f"a record's name must be a string, not {describe(name)}", node.position)
+        if self._multiclass and self._multiclass.own_name in free_variables(name):
+            return name
+        return self._qualified(name)
 
     def _qualified(self, name: Value) -> Value:
+        """In a multiclass, `NAME # name`."""
         if not self._multiclass:
             return name
-        return concatenate(
-            [self._world.variable(self._multiclass.own_name, STRING, MULTICLASS_ARGUMENT), name], self._world
-        )
+        prefix = self.scopes.variable(self._multiclass.own_name, STRING, MULTICLASS_ARGUMENT)
+        return concatenate([prefix, name], self._context)
 
-    def _fill(self, draft: Draft, parents: list[Node] | None, body: list[Node], template: ClassTemplate | None) -> None:
-        for reference in parents or ():
-            self._inherit([draft], reference)
-            if template:
-                template.note_parents()
-        if self._settings:
-            self._apply_settings(draft)
-        for member in body:
-            tag = member[0]
-            if tag == "override":
-                self._override(draft, member)
-            elif tag == "declaration":
-                self._declare(draft, member, template)
-            elif tag == "defvar":
-                self._defvar(member)
-            else:
-                draft.checks += (self._check(member),)
-        self.scopes.close_record()
-
-    def _inherit(self, drafts: list[Draft], reference: Node) -> None:
-        _, position, argument_nodes = reference
-        parent = self.scopes.class_named(self._texts[position], position)
-        arguments = self._expressions.arguments.read(parent, argument_nodes or [], position, Use.PARENT_CLASS)
-        for draft in drafts:
-            if draft is parent.draft or (isinstance(draft.name, Variable) and self._is_ancestor(draft, parent)):
-                raise Fault(f"'{parent}' cannot derive from itself", position)
-            try:
-                parent.merge_into(draft, self._world)
-            except Fault as fault:
-                raise fault.at(position) from None
-            try:
-                draft.inherit(parent, arguments, self._world)
-            except Fault as fault:
-                raise draft.blame(fault) from None
-
-    def _is_ancestor(self, draft: Draft, parent: ClassTemplate) -> bool:
-        return any(self.scopes.classes[name].draft is draft for name in parent.draft.shape.superclasses)
-
-    def _apply_settings(self, draft: Draft) -> None:
-        for name, value, spans, position in self._settings:
-            try:
-                draft.assign(name, value, spans)
-            except Fault as fault:
-                raise draft.blame(fault.at(position)) from None
-
-    def _declare(self, draft: Draft, node: Node, template: ClassTemplate | None) -> None:
-        _, loose, type_node, position, value_node = node
-        name, declared = self._texts[position], self._expressions.type_named(type_node)
-        if name == "NAME" or name in self.scopes.inner:
-            raise Fault(f"'{name}' is a variable here, so it cannot be a field", position)
-        try:
-            draft.declare(name, declared, loose is not None)
-            if template:
-                template.note_field(name)
-            if value_node is not None:
-                position = position_of(value_node)
-                draft.assign(name, self._expressions.value(value_node, declared))
-        except Fault as fault:
-            raise fault.at(position) from None
-
-    def _override(self, draft: Draft, node: Node) -> None:
-        _, position, pieces, value_node = node
-        name = self._texts[position]
-        try:
-            spans = None if pieces is None else self._expressions.spans(pieces)
-            expected = draft.shape.types[draft.slot_of(name)]
-            draft.assign(name, self._expressions.value(value_node, None if spans else expected), spans)
-        except Fault as fault:
-            raise fault.at(position) from None
-
-    def _define_multiclass(self, node: Node) -> None:
-        _, position, parameters, parents, *block = node
-        name, scopes = self._texts[position], self.scopes
+    def _define_multiclass(self, node: tree.MulticlassDefinition) -> None:
+        scopes = self.scopes
         self._require_top_level("multiclass")
-        if name in scopes.multiclasses:
-            raise Fault(f"multiclass '{name}' is defined already")
-        multiclass = self._multiclass = scopes.multiclasses[name] = Multiclass(name)
-        own_name = self._open_template(multiclass, parameters, MULTICLASS_ARGUMENT)
-        scopes.draft = self._world.new_draft(None, position)  # for LLVM, the parents' arguments are in a record
-        for reference in parents or ():
-            multiclass.entries += self._expand(reference, own_name, False, ())
-        scopes.draft = None
-        if block:
-            if not block[0][2]:
-                raise Fault("a multiclass needs at least one statement", block[0][1] + 1)
-            scopes.open_block()
-            self._run_all(block[0])
-            scopes.close_block()
+        if node.name in scopes.multiclasses:
+            raise TableGenError(f"multiclass '{node.name}' is defined already")
+        multiclass = self._multiclass = scopes.multiclasses[node.name] = Multiclass(node.name)
+        own_name = self._open_template(multiclass, node.parameters, MULTICLASS_ARGUMENT)
+        # For LLVM, the parents' arguments are in a record.
+        scopes.prototype = self._keeper.new_prototype(None, node.position)
+        for parent in node.parents:
+            multiclass.entries += self._expand(parent, own_name, Use.PARENT_MULTICLASS)
+        scopes.prototype = None
+        if node.body:
+            if not node.body.statements:
+                raise TableGenError("a multiclass needs at least one statement", node.body.position + 1)
+            self._run_in_new_scope(node.body)
         scopes.close_block()
         self._multiclass = None
 
-    def _expand(self, reference: Node, name: Value, final: bool, site: tuple[int, ...]) -> list[Entry]:
-        _, position, argument_nodes = reference
-        multiclass = self.scopes.multiclass_named(self._texts[position], position)
-        use = Use.DEFM if site else Use.PARENT_MULTICLASS
-        arguments = self._expressions.arguments.read(multiclass, argument_nodes or [], position, use)
+    def _expand(self, reference: tree.Reference, name: Value, use: Use) -> list[Entry]:
+        """A copy of a multiclass's entries, with its arguments and its `NAME` substituted."""
+        multiclass = self.scopes.multiclass_named(reference.name, reference.position)
+        arguments = self._expressions.arguments.read(multiclass, reference, use)
         arguments[multiclass.own_name] = name
         entries: list[Entry] = []
-        bindings = multiclass.bindings(arguments, self._world, MULTICLASS_ARGUMENT)
-        Expansion(self._world, final, entries.append, site).run(multiclass.entries, bindings)
+        final = not (self._multiclass or self._loops)
+        expansion = Expansion(self._keeper, final, entries.append, (reference.position,) if use is Use.DEFM else ())
+        expansion.run(multiclass.entries, multiclass.resolver(arguments, self._context, MULTICLASS_ARGUMENT))
         return entries
 
-    def _defm(self, node: Node) -> None:
-        _, position, name_node, references = node
-        name = self._record_name(name_node)
+    def _defm(self, node: tree.Defm) -> None:
+        name = self._record_name(node.name)
         if name is None:
-            name = self._qualified(self._world.provisional_name())
+            name = self._qualified(self._keeper.provisional_name())
         entries: list[Entry] = []
-        classes_begun = False
-        for reference in references:
-            classes_begun |= reference is not references[0] and self._texts[reference[1]] in self.scopes.classes
+        classes_begun = False  # the parents are multiclasses, then classes
+        for parent in node.parents:
+            classes_begun |= parent is not node.parents[0] and parent.name in self.scopes.classes
             if classes_begun:
-                self._inherit(list(drafts_in(entries)), reference)
+                self._bodies.inherit(list(prototypes_in(entries)), parent)
             else:
-                entries += self._expand(reference, name, not (self._multiclass or self._loops), (reference[1],))
+                entries += self._expand(parent, name, Use.DEFM)
         for entry in entries:
-            if self._settings:
-                for draft in drafts_in([entry]):
-                    self._apply_settings(draft)
+            if self._bodies.outer_lets:
+                for prototype in prototypes_in([entry]):
+                    self._bodies.apply_outer_lets(prototype)
             self._add(entry)
-        self._on_record(position)
+        self._on_record(node.position)
 
-    def _defset(self, node: Node) -> None:
-        _, type_node, position, block = node
+    def _defset(self, node: tree.Defset) -> None:
         self._require_top_level("defset", allow_loops=True)
-        name, declared = self._texts[position], self._expressions.type_named(type_node)
+        name, declared = node.name, self.scopes.type_named(node.type)
         if not (isinstance(declared, ListType) and isinstance(declared.element, RecordType)):
-            raise Fault(f"the type of a defset must be a list of a class, not {declared}", position)
-        self.scopes.require_new_global(name)
+            raise TableGenError(f"the type of a defset must be a list of a class, not {declared}", name.position)
+        self.scopes.require_new_global(name.text)
         members: list[Record] = []
-        self._world.defsets.append((declared.element, members, position))
-        self._run_all(block)
-        self._world.defsets.pop()
-        self.scopes.globals[name] = declared.make(members)
+        self._keeper.defsets.append((declared.element, members, name.position))
+        self._run_all(node.body)
+        self._keeper.defsets.pop()
+        self.scopes.globals[name.text] = declared.make(members)
 
-    def _deftype(self, node: Node) -> None:
-        _, position, type_node = node
-        name, scopes = self._texts[position], self.scopes
+    def _deftype(self, node: tree.Deftype) -> None:
+        scopes = self.scopes
         if self._multiclass:
-            raise Fault("a deftype cannot stand inside a multiclass")
-        if name in scopes.type_aliases or name in scopes.classes:
-            raise Fault(f"'{name}' is the name of a type already")
-        declared = self._expressions.type_named(type_node)
+            raise TableGenError("a deftype cannot stand inside a multiclass")
+        if node.name in scopes.type_aliases or node.name in scopes.classes:
+            raise TableGenError(f"'{node.name}' is the name of a type already")
+        declared = scopes.type_named(node.type)
         if isinstance(declared, RecordType):
-            raise Fault(f"a deftype cannot name the class {declared}", position_of(type_node))
-        scopes.type_aliases[name] = declared
+            raise TableGenError(f"a deftype cannot name the class {declared}", node.type.position)
+        scopes.type_aliases[node.name] = declared
 
-    def _defvar(self, node: Node) -> None:
-        _, position, value_node = node
-        name, scopes = self._texts[position], self.scopes
-        value = self._expressions.value(value_node)
-        try:
-            if scopes.draft is not None:
-                scopes.define_in_record(name, value)
-            elif scopes.in_block:
-                scopes.define_local(name, value, DEFVAR_RANK)
-            else:
-                scopes.require_new_global(name)
-                scopes.globals[name] = value
-        except Fault as fault:
-            raise fault.at(position) from None
+    def _defvar(self, node: tree.Defvar) -> None:
+        self.scopes.define_variable(node, self._expressions.value(node.value))
 
-    def _let(self, node: Node) -> None:
-        _, settings, scope = node
-        outer = len(self._settings)
-        for _, position, pieces, value_node in settings:
-            spans = None if pieces is None else self._expressions.spans(pieces)
-            self._settings.append(_Setting(self._texts[position], self._expressions.value(value_node), spans, position))
-        if scope[0] == "block":
-            self._run_block(scope)
+    def _let(self, node: tree.Let) -> None:
+        lets, outer_count = self._bodies.outer_lets, len(self._bodies.outer_lets)
+        for item in node.items:
+            spans = None if item.bits is None else self._expressions.ranges.spans(item.bits)
+            lets.append(OuterLet(item.name, self._expressions.value(item.value), spans))
+        if isinstance(node.body, tree.Block):
+            self._run_in_new_scope(node.body)
         else:
-            self._run_all(scope)
-        del self._settings[outer:]
+            self._run_all(node.body)
+        del lets[outer_count:]
 
-    def _run_block(self, scope: Node) -> None:
-        self.scopes.open_block()
-        self._run_all(scope)
-        self.scopes.close_block()
-
-    def _foreach(self, node: Node) -> None:
-        _, position, name_position, piece, scope = node
-        tag = None if piece.__class__ is int else piece[0]
-        if tag == "bits" and piece[2]:
-            items = INTEGERS.make(self._expressions.numbers(piece[2]))
-        elif tag in ("range", "hyphenated"):
-            items = INTEGERS.make(self._expressions.numbers([piece]))
-        elif (items := self._expressions.value(piece)).__class__ is int:
-            items = INTEGERS.make(self._expressions.numbers([piece], items))
+    def _foreach(self, node: tree.ForeachLoop) -> None:
+        items = self._loop_items(node.items)
         own = type_of(items)
         if not isinstance(own, ListType):
-            raise Fault(f"a foreach needs a list or a constant range, not {describe(items)}", position_of(piece))
-        variable = self._world.variable(self._texts[name_position], own.element, LOOP_VARIABLE)
+            message = f"a foreach needs a list or a constant range, not {describe(items)}"
+            raise TableGenError(message, node.items.position)
+        variable = self.scopes.variable(node.variable, own.element, LOOP_VARIABLE)
         self.scopes.open_block()
         self.scopes.define_local(variable.name, variable, LOOP_RANK)
-        self._run_loop(Loop(position, variable, items, []), scope)
+        self._run_loop(Loop(node.position, variable, items, []), node.body)
         self.scopes.close_block()
 
-    def _run_loop(self, loop: Loop, scope: Node) -> None:
+    def _loop_items(self, node: tree.Piece) -> Value:
+        if isinstance(node, tree.Range):
+            return INTEGERS.make(self._expressions.ranges.numbers([node]))
+        if isinstance(node, tree.BitsLiteral) and node.pieces:
+            return INTEGERS.make(self._expressions.ranges.numbers(node.pieces))
+        items = self._expressions.value(node)
+        return INTEGERS.make([constant_index(items, node)]) if items.__class__ is int else items
+
+    def _if(self, node: tree.IfStatement) -> None:
+        test = self._expressions.value(node.condition)
+        self._run_loop(Loop(node.position, None, choose(test, _ONCE, _NEVER, _ONCE.type), []), node.then_body)
+        if node.else_body is not None:
+            self._run_loop(Loop(node.position, None, choose(test, _NEVER, _ONCE, _ONCE.type), []), node.else_body)
+
+    def _run_loop(self, loop: Loop, body: tree.Body) -> None:
         self._loops.append(loop)
-        self._run_block(scope)
+        self._run_in_new_scope(body)
         self._add(self._loops.pop())
 
-    def _if(self, node: Node) -> None:
-        _, position, test_node, then_scope, else_scope = node
-        test = self._expressions.value(test_node)
-        self._run_loop(Loop(position, None, choose(test, _ONCE, _NEVER, _ONCE.type), []), then_scope)
-        if else_scope is not None:
-            self._run_loop(Loop(position, None, choose(test, _NEVER, _ONCE, _ONCE.type), []), else_scope)
-
-    def _check_statement(self, node: Node) -> None:
-        self._add(self._check(node))
-
-    def _check(self, node: Node) -> Check:
-        tag, first, message_node = node
-        if tag == "assert":
-            return Check(
-                position_of(first), False, self._expressions.value(first), self._expressions.value(message_node)
-            )
-        message = self._expressions.value(message_node)
-        if isinstance(message, Record):
-            message = operate(REPR, [message], STRING, bind(self._world, {}, 0))
-        return Check(first, True, None, message)
+    def _check(self, node: tree.Assert | tree.Dump) -> None:
+        self._add(self._bodies.check(node))

@@ -1,47 +1,17 @@
-"""Terms for variables, fields, and lists, dags and strings with unresolved parts.
-
-Evaluation is by substitution, in LLVM's stages: a class's arguments, then a multiclass's and the loop variables, then
-the def's own fields. Whatever becomes constant is folded at once. The stages matter because `C<x>` makes an
-anonymous def, with the next number, at the moment when `x` becomes known.
-"""
+"""Terms for fields, and for lists, dags and strings with unresolved parts."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypeAlias
 
-from isel.tablegen.eval.bindings import Bindings
+from isel.tablegen.errors import TableGenError
+from isel.tablegen.eval.context import Context
+from isel.tablegen.eval.limits import LARGE
+from isel.tablegen.eval.resolvers import OWN_NAME, UNRESOLVED, Resolver, Term, Variable
 from isel.tablegen.records import Record
-from isel.tablegen.spelling import Speller
+from isel.tablegen.spelling import Code, Speller
 from isel.tablegen.types import DAG, STRING, ListType, Type
-from isel.tablegen.values import LARGE, OPEN, OWN_NAME, Bits, Code, Dag, Fault, List, Term, Value
-
-if TYPE_CHECKING:
-    from isel.tablegen.eval.world import World
-
-Holes: TypeAlias = list[tuple[int, Term]]
-
-
-class Variable(Term):
-    """Variables are told apart by name alone, so a loop variable captures a field of its name, as in LLVM."""
-
-    __slots__ = ("accesses", "name")
-
-    def __init__(self, name: str, variable_type: Type, waits: int) -> None:
-        self.name = name
-        self.type = variable_type
-        self.waits = waits | OPEN
-        self.accesses: dict[str, FieldAccess] = {}
-
-    def resolve(self, bindings: Bindings) -> Value:
-        value = bindings.get(self.name, bindings)
-        return bindings.look_up(self) if value is bindings else value
-
-    def parts(self) -> tuple[Value, ...]:
-        return ()
-
-    def spell(self, speller: Speller) -> str:
-        return self.name
+from isel.tablegen.values import Bits, Dag, List, Value, spell_dag
 
 
 class AnonymousName(Term):
@@ -52,12 +22,12 @@ class AnonymousName(Term):
     def __init__(self, name: str) -> None:
         self.name = name
         self.type = STRING
-        self.waits = OWN_NAME | OPEN
+        self.needs = OWN_NAME | UNRESOLVED
 
-    def resolve(self, bindings: Bindings) -> Value:
-        if bindings.final and bindings.record and bindings.first_name is self:
-            return bindings.record.name
-        return self.name if bindings.final else self
+    def resolve(self, resolver: Resolver) -> Value:
+        if resolver.final and resolver.record and resolver.first_name is self:
+            return resolver.record.name
+        return self.name if resolver.final else self
 
     def parts(self) -> tuple[Value, ...]:
         return ()
@@ -73,22 +43,22 @@ class FieldAccess(Term):
         self.base = base
         self.name = name
         self.type = field_type
-        self.waits = base.waits if isinstance(base, Term) else OPEN
+        self.needs = base.needs if isinstance(base, Term) else UNRESOLVED
         self.accesses: dict[str, FieldAccess] = {}
 
-    def resolve(self, bindings: Bindings) -> Value:
-        value = bindings.get(self)
+    def resolve(self, resolver: Resolver) -> Value:
+        value = resolver.get(self)
         if value is None:
-            if self.waits == OPEN:
+            if self.needs == UNRESOLVED:
                 return self
-            base = self.base.resolve(bindings)
-            if base.__class__ is Record and base is not bindings.record:
-                slot = base.shape.index.get(self.name)
+            base = self.base.resolve(resolver)
+            if base.__class__ is Record and base is not resolver.record:
+                slot = base.schema.index.get(self.name)
                 value = None if slot is None else base.values[slot]
                 if not (value is None or isinstance(value, Term) or (value.__class__ is Bits and value.unset)):
-                    bindings[self] = value
+                    resolver[self] = value
                     return value
-            value = bindings[self] = access(base, self.name, self.type, bindings)
+            value = resolver[self] = access(base, self.name, self.type, resolver)
         return value
 
     def parts(self) -> tuple[Value, ...]:
@@ -98,7 +68,7 @@ class FieldAccess(Term):
         return f"{speller.one(self.base)}.{self.name}"
 
 
-def access(base: Value, name: str, field_type: Type, bindings: Bindings) -> Value:
+def access(base: Value, name: str, field_type: Type, resolver: Resolver) -> Value:
     if base.__class__ is Variable or base.__class__ is FieldAccess:
         # One term for each `x.a.b`, so that a substitution works it out once.
         term = base.accesses.get(name)
@@ -106,11 +76,11 @@ def access(base: Value, name: str, field_type: Type, bindings: Bindings) -> Valu
             term = base.accesses[name] = FieldAccess(base, name, field_type)
         return term
     if base.__class__ is Record:
-        if base is bindings.record:
-            raise Fault(f"'{base.name}' cannot read its own field '{name}' through its name")
-        if name in base.shape.index:
-            value = base.values[base.shape.index[name]]
-            if bindings.world.dialect.reads_unset_fields:
+        if base is resolver.record:
+            raise TableGenError(f"'{base.name}' cannot read its own field '{name}' through its name")
+        if name in base.schema.index:
+            value = base.values[base.schema.index[name]]
+            if resolver.context.dialect.reads_unset_fields:
                 if not isinstance(value, Term):
                     return value
             elif value is not None and not getattr(value, "unset", 0):
@@ -119,36 +89,36 @@ def access(base: Value, name: str, field_type: Type, bindings: Bindings) -> Valu
 
 
 class Compound(Term):
-    """A term with a row of operands, of which `holes` are the unresolved ones."""
+    """A term with operands. `unresolved` lists those that are terms, with their places in `args`."""
 
-    __slots__ = ("args", "holes")
+    __slots__ = ("args", "unresolved")
     args: tuple[Value, ...]
-    holes: Holes
+    unresolved: list[tuple[int, Term]]
 
-    def __init__(self, args: Sequence[Value], result_type: Type, waits: int = OPEN) -> None:
+    def __init__(self, args: Sequence[Value], result_type: Type, needs: int = UNRESOLVED) -> None:
         self.args = tuple(args)
         self.type = result_type
-        self.holes = holes = []
+        self.unresolved = unresolved = []
         place = 0
         for arg in args:
             if isinstance(arg, Term):
-                holes.append((place, arg))
-                waits |= arg.waits
+                unresolved.append((place, arg))
+                needs |= arg.needs
             place += 1  # noqa: SIM113 (enumerate is measurably slower here)
-        self.waits = waits
+        self.needs = needs
 
-    def resolve(self, bindings: Bindings) -> Value:
-        result = bindings.get(self)
+    def resolve(self, resolver: Resolver) -> Value:
+        result = resolver.get(self)
         if result is None:
             args = list(self.args)
-            offers = bindings.offers
-            for place, term in self.holes:
-                if term.waits & offers:
-                    args[place] = term.resolve(bindings)
-            result = bindings[self] = self.rebuild(args, bindings)
+            provides = resolver.provides
+            for place, term in self.unresolved:
+                if term.needs & provides:
+                    args[place] = term.resolve(resolver)
+            result = resolver[self] = self.rebuild(args, resolver)
         return result
 
-    def rebuild(self, args: list[Value], bindings: Bindings) -> Value:
+    def rebuild(self, args: list[Value], resolver: Resolver) -> Value:
         """The same operation on other operands, folded if it can be."""
         raise NotImplementedError
 
@@ -160,11 +130,11 @@ class ListTerm(Compound):
     __slots__ = ()
     type: ListType
 
-    def rebuild(self, args: list[Value], bindings: Bindings) -> Value:
+    def rebuild(self, args: list[Value], resolver: Resolver) -> Value:
         return make_list(args, self.type)
 
     def spell(self, speller: Speller) -> str:
-        return f"[{speller.row(self.args)}]"
+        return f"[{speller.joined(self.args)}]"
 
 
 def make_list(items: Sequence[Value], list_type: ListType) -> Value:
@@ -189,11 +159,11 @@ class DagTerm(Compound):
     names: tuple[str | None, ...]
     position: int
 
-    def rebuild(self, args: list[Value], bindings: Bindings) -> Value:
+    def rebuild(self, args: list[Value], resolver: Resolver) -> Value:
         return make_dag(args, self.name, self.names, self.position)
 
     def spell(self, speller: Speller) -> str:
-        return speller.dag(self.args[0], self.name, self.args[1:], self.names)
+        return spell_dag(self.args, self.name, self.names, speller)
 
 
 def make_dag(parts: list[Value], name: str | None, names: tuple[str | None, ...], position: int) -> Value:
@@ -214,20 +184,20 @@ def dag_of(value: Value) -> Dag | None:
 
 
 class Concatenation(Compound):
-    """`!strconcat(a, !strconcat(b, ...))` as one row."""
+    """`!strconcat(a, !strconcat(b, ...))` as one term."""
 
     __slots__ = ()
 
-    def rebuild(self, args: list[Value], bindings: Bindings) -> Value:
-        return concatenate(args, bindings.world)
+    def rebuild(self, args: list[Value], resolver: Resolver) -> Value:
+        return concatenate(args, resolver.context)
 
     def spell(self, speller: Speller) -> str:
         *heads, last = speller.each(self.args)
         return "".join([f"!strconcat({head}, " for head in heads]) + last + ")" * len(heads)
 
 
-def concatenate(parts: list[Value], world: World) -> Value:
-    """Takes the list over."""
+def concatenate(parts: list[Value], context: Context) -> Value:
+    """The result may keep `parts`, and change it."""
     size = 0
     for part in parts:
         if part.__class__ is not str:
@@ -235,24 +205,24 @@ def concatenate(parts: list[Value], world: World) -> Value:
         size += len(part)
     else:
         if size > LARGE:
-            world.allow_string(size)
+            context.budget.allow_string(size)
         return "".join(parts)
     last = parts[-1]
     if last.__class__ is Concatenation:
         parts[-1:] = last.args
         if len(parts) > LARGE:
-            world.allow_list(len(parts))
+            context.budget.allow_list(len(parts))
     elif isinstance(last, str):
         first = len(parts) - 1
         while first and isinstance(parts[first - 1], str):
             first -= 1
         if first < len(parts) - 1:
-            parts[first:] = [join_strings(parts[first:], "", world)]
+            parts[first:] = [join_strings(parts[first:], "", context)]
     return Concatenation(parts, STRING) if len(parts) > 1 else parts[0]
 
 
-def join_strings(parts: Sequence[str], separator: str, world: World) -> str:
+def join_strings(parts: Sequence[str], separator: str, context: Context) -> str:
     """The result is code if any part is."""
-    world.allow_string(sum(map(len, parts)) + len(separator) * len(parts))
+    context.budget.allow_string(sum(map(len, parts)) + len(separator) * len(parts))
     text = separator.join(parts)
     return Code(text) if Code in map(type, parts) else text

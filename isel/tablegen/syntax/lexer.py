@@ -9,10 +9,11 @@ from sys import intern
 
 from isel.support.diagnostics import Location
 from isel.support.source import SourceFile
-from isel.tablegen.values import Code, Fault, TypedCode
+from isel.tablegen.errors import TableGenError
 
 BROKEN = "BROKEN"  # the kind of whatever is not a token
 IGNORED = "IGNORED"
+END = "$END"
 
 FLAT_COMMENT = r"/\*(?:[^*/]++|\*(?!/)|/(?!\*))*+\*/"
 STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
@@ -27,7 +28,7 @@ _INTEGER = re.compile(r"0x[0-9a-fA-F]+|0b[01]+|[-+]?[0-9]+")
 _WHOLE_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 _ESCAPES = {"\\": "\\", "'": "'", '"': '"', "t": "\t", "n": "\n"}
 _SPELLED_OUT = (
-    "assert bits class def defm defset deftype defvar dump else field foreach if in include let list multiclass then "
+    "assert bits class def defm defset deftype defvar dump else field foreach if in let list multiclass then "
     "!cond , ; < > ( ) = : [ ] { } # ? . ... -"
 )
 _FIXED_KINDS = {text: intern(f"'{text}'") for text in _SPELLED_OUT.split()}
@@ -109,7 +110,7 @@ class Tokens:
         self.kinds.append(kind)
         self._failure = failure
 
-    def fault(self, position: int) -> Fault:
+    def error(self, position: int) -> TableGenError:
         """Why a token is `BROKEN`."""
         text = self.texts[position]
         causes = {
@@ -119,7 +120,7 @@ class Tokens:
             "$": "expected a name after '$'",
             "!": "expected an operator's name after '!'",
         }
-        return Fault(causes.get(text[:1], f"unexpected character {text!r}"), position)
+        return TableGenError(causes.get(text[:1], f"unexpected character {text!r}"), position)
 
     def _occurrences(self, text: str) -> Iterator[tuple[int, str]]:
         """Each position of the token, with the token before it."""
@@ -145,7 +146,7 @@ def integer_value(text: str) -> int:
     base = {"0x": 16, "0b": 2}.get(text[:2], 10)
     value = int(text, base) if base != 10 or len(text) < 1000 else 1 << 64
     if not -(1 << 63) <= value < 1 << 64:
-        raise Fault("this number does not fit in 64 bits")
+        raise TableGenError("this number does not fit in 64 bits")
     return value - (1 << 64) if value >> 63 == 1 else value
 
 
@@ -153,11 +154,7 @@ def string_value(text: str) -> str:
     return re.sub(r"\\(.)", _unescape, text[1:-1]) if "\\" in text else text[1:-1]
 
 
-def code_value(text: str, typed: bool) -> Code:
-    return (TypedCode if typed else Code)(text[2:-2])
-
-
 def _unescape(found: re.Match[str]) -> str:
     if found[1] not in _ESCAPES:
-        raise Fault(f"a string cannot hold the escape '{found[0]}'")
+        raise TableGenError(f"a string cannot hold the escape '{found[0]}'")
     return _ESCAPES[found[1]]

@@ -1,6 +1,6 @@
 """Reads a file and its includes into one run of tokens, obeying `#define`, `#ifdef`, `#ifndef`, `#else` and `#endif`.
 
-A fault here becomes a last, broken token, so that an error earlier in the text is still reported first.
+An error here becomes a last, broken token, so that an error earlier in the text is still reported first.
 """
 
 from __future__ import annotations
@@ -9,12 +9,11 @@ import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from isel.support.diagnostics import IselError, did_you_mean
 from isel.support.source import SourceFile, bundled_path, decode, display_name, read_bytes
-from isel.tablegen.records import InputFile
-from isel.tablegen.syntax.grammar import END
-from isel.tablegen.syntax.lexer import BROKEN, CODE, FLAT_COMMENT, STRING, Passage, Tokens
+from isel.tablegen.syntax.lexer import BROKEN, CODE, END, FLAT_COMMENT, STRING, Passage, Tokens
 
 MAX_INCLUDE_DEPTH = 100
 MAX_INCLUDES = 10_000
@@ -28,6 +27,11 @@ _PLAIN_TEXT = re.compile(
 )
 _COMMENT_MARK = re.compile(r"/\*|\*/")
 _BLANKS = re.compile(r"[ \t]*")
+
+
+class InputFile(NamedTuple):
+    path: str  # as it was opened
+    digest: str  # SHA-256 of the bytes that were read, in hexadecimal
 
 
 class _Stop(Exception):

@@ -6,45 +6,46 @@ import operator
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
-from isel.tablegen.eval import folds
-from isel.tablegen.eval.bindings import Bindings
-from isel.tablegen.eval.casts import cast, describe
-from isel.tablegen.eval.operations import Cases, Conjunction, Disjunction, Operation, Operator, choose, operate
+from isel.tablegen.errors import TableGenError
+from isel.tablegen.eval.casts import cast, describe, type_of
+from isel.tablegen.eval.operators import folds
+from isel.tablegen.eval.operators.operations import And, Cond, Operation, Operator, Or, choose, operate
+from isel.tablegen.eval.resolvers import Resolver
 from isel.tablegen.eval.terms import concatenate, items_of
+from isel.tablegen.syntax import tree
 from isel.tablegen.types import (
     ANY_RECORD,
     BIT,
     CODE,
     DAG,
     INT,
+    INTEGERS,
     STRING,
     ListType,
     RecordType,
     Type,
     common_type,
-    type_of,
 )
-from isel.tablegen.values import Fault, TypedCode, Value
+from isel.tablegen.values import TypedCode, Value
 
 _NO_LIMIT = 1 << 30
 _TO_THE_END = (1 << 63) - 1
-INTEGERS = INT.list_of()
 
 
 class Call(NamedTuple):
-    name: str
+    """A use of an operator, with its operands evaluated."""
+
+    node: tree.BangCall
     args: list[Value]
-    positions: list[int]  # of the operands
-    position: int
     parameter: Type | None  # the `<type>`
     expected: Type | None  # by the place where the call stands
-    bindings: Bindings
+    resolver: Resolver
 
-    def operand_type(self, number: int, kind: Kind) -> Type:
+    def operand_type(self, number: int, kind: OperandKind) -> Type:
         own = type_of(self.args[number])
         if own is None or not kind.accepts(own):
-            message = f"operand {number + 1} of {self.name} must be {kind.description}"
-            raise Fault(f"{message}, but is {describe(self.args[number])}", self.positions[number])
+            message = f"operand {number + 1} of {self.node.name} must be {kind.description}"
+            raise TableGenError(f"{message}, but is {describe(self.args[number])}", self.node.operands[number].position)
         return own
 
     def list_type(self, number: int) -> ListType:
@@ -59,20 +60,20 @@ class Call(NamedTuple):
             own = type_of(self.args[number])
             merged = common_type(common, own) if common and own else common or own
             if common and not merged:
-                message = f"{self.name} needs a value of type {common} here, not {describe(self.args[number])}"
-                raise Fault(message, self.positions[number])
+                message = f"{self.node.name} needs a value of type {common} here, not {describe(self.args[number])}"
+                raise TableGenError(message, self.node.operands[number].position)
             common = merged
         if common is None:
-            raise Fault(f"the type of this {self.name} cannot be told from '?' alone", self.position)
+            raise TableGenError(f"the type of this {self.node.name} cannot be told from '?' alone", self.node.position)
         return common
 
 
-class Kind(NamedTuple):
+class OperandKind(NamedTuple):
     description: str
     accepts: Callable[[Type], bool]
     may_be_unset: bool = False
 
-    def or_unset(self) -> Kind:
+    def or_unset(self) -> OperandKind:
         return self._replace(may_be_unset=True)
 
 
@@ -80,20 +81,22 @@ def _is_text(own: Type) -> bool:
     return own is STRING or own is CODE
 
 
-_TYPED = Kind("a value with a type", lambda own: True)
+_TYPED = OperandKind("a value with a type", lambda own: True)
 _ANYTHING = _TYPED.or_unset()
-_NUMBER = Kind("a number", lambda own: own.converts_to(INT))
-_INT = Kind("an int", lambda own: own is INT)
-_STRING = Kind("a string", _is_text)
-_DAG = Kind("a dag", lambda own: own is DAG)
-_DEF = Kind("a def", lambda own: isinstance(own, RecordType))
-_LIST = Kind("a list", lambda own: isinstance(own, ListType))
-_KEY = Kind("an int or a string", lambda own: own is INT or own is STRING)
-_SIZED = Kind("a string, a list or a dag", lambda own: _is_text(own) or own is DAG or isinstance(own, ListType))
-_ORDERED = Kind("a number or a string", lambda own: _is_text(own) or own.converts_to(INT))
-_EQUATABLE = Kind("a number, a string or a def", lambda own: _ORDERED.accepts(own) or isinstance(own, RecordType))
-_NAMES = Kind("a list of strings", lambda own: own is STRING.list_of())
-_JOINABLE = Kind(
+_NUMBER = OperandKind("a number", lambda own: own.converts_to(INT))
+_INT = OperandKind("an int", lambda own: own is INT)
+_STRING = OperandKind("a string", _is_text)
+_DAG = OperandKind("a dag", lambda own: own is DAG)
+_DEF = OperandKind("a def", lambda own: isinstance(own, RecordType))
+_LIST = OperandKind("a list", lambda own: isinstance(own, ListType))
+_KEY = OperandKind("an int or a string", lambda own: own is INT or own is STRING)
+_SIZED = OperandKind("a string, a list or a dag", lambda own: _is_text(own) or own is DAG or isinstance(own, ListType))
+_ORDERED = OperandKind("a number or a string", lambda own: _is_text(own) or own.converts_to(INT))
+_EQUATABLE = OperandKind(
+    "a number, a string or a def", lambda own: _ORDERED.accepts(own) or isinstance(own, RecordType)
+)
+_NAMES = OperandKind("a list of strings", lambda own: own is STRING.list_of())
+_JOINABLE = OperandKind(
     "a list of strings or numbers", lambda own: isinstance(own, ListType) and _ORDERED.accepts(own.element)
 )
 
@@ -111,18 +114,20 @@ def _operator(name: str, fold: folds.Fold, shows_type: bool = False, retried: bo
     return Operator(fold, f"{name}<{{type}}>({{all}})" if shows_type else f"{name}({{all}})", retried)
 
 
-def _plain(name: str, fold: folds.Fold, result: Type, *kinds: Kind, defaults: tuple[Value, ...] = ()) -> Signature:
+def _plain(
+    name: str, fold: folds.Fold, result: Type, *kinds: OperandKind, defaults: tuple[Value, ...] = ()
+) -> Signature:
     bang = _operator(name, fold)
 
     def build(call: Call) -> Value:
         _check(call, kinds)
         missing = len(kinds) - len(call.args)
-        return operate(bang, [*call.args, *defaults[len(defaults) - missing :]], result, call.bindings)
+        return operate(bang, [*call.args, *defaults[len(defaults) - missing :]], result, call.resolver)
 
     return Signature(build, len(kinds) - len(defaults), len(kinds))
 
 
-def _check(call: Call, kinds: tuple[Kind, ...]) -> None:
+def _check(call: Call, kinds: tuple[OperandKind, ...]) -> None:
     for number, arg in enumerate(call.args):
         kind = kinds[min(number, len(kinds) - 1)]
         if arg is not None or not kind.may_be_unset:
@@ -133,27 +138,29 @@ def _chain(bang: Operator, call: Call, result: Type, kind: type[Operation] = Ope
     """`!add(a, b, c)` is `!add(a, !add(b, c))`."""
     value = call.args[-1]
     for arg in reversed(call.args[:-1]):
-        value = operate(bang, (arg, value), result, call.bindings, kind=kind)
+        value = operate(bang, (arg, value), result, call.resolver, kind=kind)
     return value
 
 
-def _chained(name: str, fold: folds.Fold, result: Type, kind: Kind, lazy: type[Operation] = Operation) -> Signature:
+def _chained(
+    name: str, fold: folds.Fold, result: Type, kind: OperandKind, lazy: type[Operation] = Operation
+) -> Signature:
     bang = _operator(name, fold)
 
     def build(call: Call) -> Value:
         _check(call, (kind,))
-        return _chain(bang, call, result, lazy if call.bindings.world.dialect.short_circuits_and_or else Operation)
+        return _chain(bang, call, result, lazy if call.resolver.context.dialect.short_circuits_and_or else Operation)
 
     return Signature(build, 2, _NO_LIMIT)
 
 
-def _comparison(name: str, compare: Callable[[Value, Value], bool], kind: Kind) -> Signature:
+def _comparison(name: str, compare: Callable[[Value, Value], bool], kind: OperandKind) -> Signature:
     bang = _operator(name, folds.comparison(compare))
 
     def build(call: Call) -> Value:
         _check(call, (kind,))
         call.common_type(range(2))
-        return operate(bang, call.args, BIT, call.bindings)
+        return operate(bang, call.args, BIT, call.resolver)
 
     return Signature(build, 2, 2)
 
@@ -161,7 +168,7 @@ def _comparison(name: str, compare: Callable[[Value, Value], bool], kind: Kind) 
 def _strconcat(call: Call) -> Value:
     _check(call, (_STRING,))
     # Before code was a kind of string, this never folded, which was an error only where the result was used.
-    return concatenate([str(arg) if arg.__class__ is TypedCode else arg for arg in call.args], call.bindings.world)
+    return concatenate([str(arg) if arg.__class__ is TypedCode else arg for arg in call.args], call.resolver.context)
 
 
 LISTCONCAT = _operator("!listconcat", folds.listconcat)
@@ -196,31 +203,31 @@ def _two_lists(bang: Operator) -> _Build:
 
 def _listsplat(call: Call) -> Value:
     call.operand_type(1, _INT)
-    return operate(_LISTSPLAT, call.args, call.operand_type(0, _TYPED).list_of(), call.bindings)
+    return operate(_LISTSPLAT, call.args, call.operand_type(0, _TYPED).list_of(), call.resolver)
 
 
 def _listflatten(call: Call) -> Value:
     own = call.list_type(0)
-    return operate(_LISTFLATTEN, call.args, own.element if isinstance(own.element, ListType) else own, call.bindings)
+    return operate(_LISTFLATTEN, call.args, own.element if isinstance(own.element, ListType) else own, call.resolver)
 
 
 def _head_or_tail(call: Call) -> Value:
     own, items = call.list_type(0), items_of(call.args[0])
     if items is not None and not items:
-        raise Fault(f"an empty list has no {call.name}", call.positions[0])
-    if call.name == "!head":
-        return operate(_HEAD, call.args, own.element, call.bindings)
-    return operate(_TAIL, call.args, own, call.bindings)
+        raise TableGenError(f"an empty list has no {call.node.name}", call.node.operands[0].position)
+    if call.node.name == "!head":
+        return operate(_HEAD, call.args, own.element, call.resolver)
+    return operate(_TAIL, call.args, own, call.resolver)
 
 
 def _range(call: Call) -> Value:
     args = call.args
     if len(args) == 1 and isinstance(type_of(args[0]), ListType):
-        args = [operate(_SIZE, args, INT, call.bindings)]
+        args = [operate(_SIZE, args, INT, call.resolver)]
     else:
         _check(call, (_INT,))
-    bang = _RANGE if len(args) == 3 or call.bindings.world.dialect.range_has_step else _STEPLESS_RANGE
-    return operate(bang, [0, *args, 1] if len(args) == 1 else [*args, 1][:3], INTEGERS, call.bindings)
+    bang = _RANGE if len(args) == 3 or call.resolver.context.dialect.range_has_step else _STEPLESS_RANGE
+    return operate(bang, [0, *args, 1] if len(args) == 1 else [*args, 1][:3], INTEGERS, call.resolver)
 
 
 def _if(call: Call) -> Value:
@@ -229,63 +236,63 @@ def _if(call: Call) -> Value:
 
 
 def _cond(call: Call) -> Value:
-    return operate(_COND, call.args, call.common_type(range(1, len(call.args), 2)), call.bindings, kind=Cases)
+    return operate(_COND, call.args, call.common_type(range(1, len(call.args), 2)), call.resolver, kind=Cond)
 
 
 def _subst(call: Call) -> Value:
-    return operate(_SUBST, call.args, call.operand_type(2, _TYPED), call.bindings)
+    return operate(_SUBST, call.args, call.operand_type(2, _TYPED), call.resolver)
 
 
 def _dag(call: Call) -> Value:
     _check(call, (_ANYTHING, _LIST.or_unset(), _NAMES.or_unset()))
     if call.args[1] is None and call.args[2] is None:
-        raise Fault("!dag needs arguments or names; both are '?'", call.positions[1])
-    return operate(_MAKE_DAG, [*call.args, call.position], DAG, call.bindings)
+        raise TableGenError("!dag needs arguments or names; both are '?'", call.node.operands[1].position)
+    return operate(_MAKE_DAG, [*call.args, call.node.position], DAG, call.resolver)
 
 
 def _cast(call: Call) -> Value:
     assert call.parameter
-    return cast(call.args[0], call.parameter, call.bindings)
+    return cast(call.args[0], call.parameter, call.resolver)
 
 
 def _isa(call: Call) -> Value:
-    return operate(_ISA, call.args, INT, call.bindings, call.parameter)
+    return operate(_ISA, call.args, INT, call.resolver, call.parameter)
 
 
 def _class_parameter(call: Call) -> Type:
     wanted = call.parameter or ANY_RECORD
     if not isinstance(wanted, RecordType):
-        raise Fault(f"the type for {call.name} must be a class, not {wanted}", call.position)
+        raise TableGenError(f"the type for {call.node.name} must be a class, not {wanted}", call.node.position)
     return wanted
 
 
 def _exists(call: Call) -> Value:
     call.operand_type(0, _STRING)
-    return operate(_EXISTS, call.args, INT, call.bindings, call.parameter)
+    return operate(_EXISTS, call.args, INT, call.resolver, call.parameter)
 
 
 def _instances(call: Call) -> Value:
     _check(call, (_STRING,))
     wanted = _class_parameter(call)
-    return operate(_INSTANCES, call.args or [".*"], wanted.list_of(), call.bindings, wanted)
+    return operate(_INSTANCES, call.args or [".*"], wanted.list_of(), call.resolver, wanted)
 
 
 def _getdagop(call: Call) -> Value:
     call.operand_type(0, _DAG)
-    return operate(_GETDAGOP, call.args, _class_parameter(call), call.bindings)
+    return operate(_GETDAGOP, call.args, _class_parameter(call), call.resolver)
 
 
 def _getdagarg(call: Call) -> Value:
     assert call.parameter
     _check(call, (_DAG, _KEY))
-    return operate(_GETDAGARG, call.args, call.parameter, call.bindings)
+    return operate(_GETDAGARG, call.args, call.parameter, call.resolver)
 
 
 SIGNATURES: dict[str, Signature] = {
     "!add": _chained("!add", folds.arithmetic(operator.add), INT, _NUMBER),
     "!mul": _chained("!mul", folds.arithmetic(operator.mul), INT, _NUMBER),
-    "!and": _chained("!and", folds.arithmetic(operator.and_), INT, _NUMBER, Conjunction),
-    "!or": _chained("!or", folds.arithmetic(operator.or_), INT, _NUMBER, Disjunction),
+    "!and": _chained("!and", folds.arithmetic(operator.and_), INT, _NUMBER, And),
+    "!or": _chained("!or", folds.arithmetic(operator.or_), INT, _NUMBER, Or),
     "!xor": _chained("!xor", folds.arithmetic(operator.xor), INT, _NUMBER),
     "!sub": _plain("!sub", folds.arithmetic(operator.sub), INT, _NUMBER, _NUMBER),
     "!div": _plain("!div", folds.arithmetic(folds.divide), INT, _NUMBER, _NUMBER),

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, TypeAlias
 
-from isel.tablegen.values import Fault
+from isel.tablegen.errors import TableGenError
 
 _Tree: TypeAlias = tuple[
     Any, ...
@@ -72,7 +72,7 @@ def _compile(pattern: str) -> tuple[list[tuple[_Tree, list[int]]], int]:
 
     def add(test: _Tree, targets: list[int]) -> int:
         if len(states) > MAX_STATES:
-            raise Fault("this regular expression is too large")
+            raise TableGenError("this regular expression is too large")
         states.append((test, targets))
         return len(states) - 1
 
@@ -104,8 +104,8 @@ class _Reader:
         self._offset = 0
         self._depth = 0
 
-    def _invalid(self, cause: str) -> Fault:
-        return Fault(f"'{self._pattern[:200]}' is not a valid regular expression: {cause}")
+    def _invalid(self, cause: str) -> TableGenError:
+        return TableGenError(f"'{self._pattern[:200]}' is not a valid regular expression: {cause}")
 
     def _take(self, text: str) -> bool:
         found = self._pattern.startswith(text, self._offset)
@@ -164,7 +164,7 @@ class _Reader:
         if character in "^$":
             return (character,)
         if character == "\\" and self._peek() and self._peek() in "123456789":
-            raise Fault("back-references in regular expressions are not supported")
+            raise TableGenError("back-references in regular expressions are not supported")
         return (
             ("set", "", True) if character == "." else ("set", self._next() if character == "\\" else character, False)
         )
