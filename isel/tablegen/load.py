@@ -64,9 +64,8 @@ def load_records(
         except TableGenError as error:
             errors = join_errors([_located(it, tokens) for it in recovery.errors], _located(error, tokens))
             raise (errors[0] if len(errors) == 1 else IselErrors(errors)) from None
-        records = RecordSet(
-            classes, context.defs, reader.files, [*reader.absent_files], context.dialect.version, locate
-        )
+        defs = keeper.take_defs()
+        records = RecordSet(classes, defs, reader.files, [*reader.absent_files], context.dialect.version, locate)
     if recovery.errors:
         raise FaultyRecords([_located(error, tokens) for error in recovery.errors], records)
     return records
@@ -106,7 +105,9 @@ def _evaluate(
         raise syntax_error
     if progress:
         progress(total, total)
-    return {name: _class_record(template) for name, template in statements.scopes.classes.items()}
+    classes = {name: _class_record(template) for name, template in statements.scopes.classes.items()}
+    statements.scopes.release()
+    return classes
 
 
 def _apply_dialect(tokens: Tokens, dialect: Dialect) -> None:

@@ -1,8 +1,10 @@
 import hashlib
 import json
+import weakref
 
 import pytest
 
+from isel.support import collector
 from isel.support.diagnostics import IselError, Reporter
 from isel.tablegen.values import Bits
 
@@ -93,3 +95,15 @@ def test_the_command(run_isel, tmp_path):
         2,
         "<stdin>:1:9: error: there is no class 'B'\n  def A : B;\n          ^\n",
     )
+
+
+def test_records_are_freed_without_the_garbage_collector(load):
+    class Marker(str):
+        pass
+
+    records = load("class C<int n> { int x = n; } multiclass M { def a : C<C<1>.x>; } defm m : M;")
+    records.defs["ma"].values.append(marker := Marker())
+    alive = weakref.ref(marker)
+    with collector.paused():
+        del records, marker
+        assert alive() is None

@@ -61,7 +61,8 @@ class BitsTerm(Term):
                 continue
             part = term.resolve(resolver)
             if part.__class__ is bool or part.__class__ is int:
-                value |= (part >> source & ones) << low
+                if part:
+                    value |= (part >> source & ones) << low
             elif part.__class__ is Bits and not part.unset:
                 value |= (part.value >> source & ones) << low
             elif part is term:

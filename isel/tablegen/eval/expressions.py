@@ -156,7 +156,7 @@ class Expressions:
     def _instance(self, node: tree.Reference, _expected: Type | None) -> Value:
         template = self._scopes.class_named(node.name, node.position)
         arguments = self.arguments.read(template, node, Use.INSTANCE)
-        positional = sum([not isinstance(argument, tree.NamedArgument) for argument in node.arguments])
+        positional = len(arguments) - list(map(type, node.arguments)).count(tree.NamedArgument)
         site = InstanceSite(self._keeper, template, tuple(arguments), positional, node.position)
         return instance(site, list(arguments.values()), self._in_record)
 

@@ -6,7 +6,15 @@ from typing import NamedTuple
 
 from isel.tablegen.eval.keeper import RecordKeeper
 from isel.tablegen.eval.operators.operations import free_variables
-from isel.tablegen.eval.resolvers import FINAL_PASS, OPERATOR_VARIABLE, UNRESOLVED, Resolver, ShadowResolver, Term
+from isel.tablegen.eval.resolvers import (
+    FINAL_PASS,
+    OPERATOR_VARIABLE,
+    UNRESOLVED,
+    Resolver,
+    ShadowResolver,
+    Term,
+    Variable,
+)
 from isel.tablegen.eval.templates import ClassTemplate
 from isel.tablegen.eval.terms import Compound
 from isel.tablegen.spelling import Speller, spell
@@ -28,12 +36,16 @@ class Instance(Compound):
     site: InstanceSite
 
     def resolve(self, resolver: Resolver) -> Value:
-        if resolver.final:
-            # For LLVM, no pass over an argument is the final one: the new def has its own.
-            resolver = ShadowResolver(resolver, ())
-            resolver.final = False
-            resolver.provides &= ~FINAL_PASS
-        return Compound.resolve(self, resolver)
+        if not resolver.final:
+            return Compound.resolve(self, resolver)
+        # For LLVM, no pass over an argument is the final one: the new def has its own.
+        result = resolver.get(self)
+        if result is None:
+            inner = ShadowResolver(resolver, ())
+            inner.final = False
+            inner.provides &= ~FINAL_PASS
+            result = resolver[self] = Compound.resolve(self, inner)
+        return result
 
     def rebuild(self, args: list[Value], resolver: Resolver) -> Value:
         return instance(self.site, args, resolver)
@@ -47,6 +59,14 @@ class Instance(Compound):
         return f"{site.template.name}<{', '.join(texts)}>"
 
 
+def _needs_a_variable(term: Instance) -> bool:
+    needs = term.needs & ~(UNRESOLVED | FINAL_PASS)
+    if needs != OPERATOR_VARIABLE:
+        return bool(needs)
+    # The variable may be one that an operator inside the term declares.
+    return Variable in map(type, term.args) or bool(free_variables(term))
+
+
 def instance(site: InstanceSite, args: list[Value], resolver: Resolver) -> Value:
     template = site.template
     identity = args
@@ -54,8 +74,7 @@ def instance(site: InstanceSite, args: list[Value], resolver: Resolver) -> Value
         if isinstance(arg, Term):
             term = Instance(args, template.info.type)
             term.site = site
-            variables = term.needs & ~(UNRESOLVED | FINAL_PASS)
-            if variables and (variables != OPERATOR_VARIABLE or free_variables(term)):
+            if _needs_a_variable(term):
                 return term
             # What is left waits for no variable, like a !cast to a def that comes later.
             identity = [spell(arg) if isinstance(arg, Term) else arg for arg in args]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from operator import attrgetter
 
 from isel.support.diagnostics import Location, Reporter
 from isel.tablegen.errors import TableGenError
@@ -56,6 +57,12 @@ class RecordKeeper:
         elif isinstance(entry, Check):
             self._run_check(entry.substituted(RecordResolver(self.context, None)) if entry.is_dump else entry)
 
+    def take_defs(self) -> dict[str, Record]:
+        """At the end. Terms refer to the keeper, so it would keep every def alive until a garbage collection."""
+        defs = self._defs.copy()
+        self._defs.clear()
+        return defs
+
     def _add_def(self, prototype: Prototype) -> None:
         try:
             record = self._complete(prototype, self._final_name(prototype))
@@ -108,7 +115,7 @@ class RecordKeeper:
 
     def _run_checks(self, prototype: Prototype) -> None:
         if prototype.checks:
-            for check in sorted(prototype.checks, key=lambda check: check.is_dump):
+            for check in sorted(prototype.checks, key=attrgetter("is_dump")):
                 self._run_check(check)
 
     def _run_check(self, check: Check) -> None:

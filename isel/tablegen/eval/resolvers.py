@@ -55,8 +55,7 @@ class Variable(Term):
         self.accesses: dict[str, Term] = {}  # the term for each `variable.field`
 
     def resolve(self, resolver: Resolver) -> Value:
-        value = resolver.get(self.name, resolver)
-        return resolver.look_up(self) if value is resolver else value
+        return resolver[self.name] if self.name in resolver else resolver.look_up(self)
 
     def parts(self) -> tuple[Value, ...]:
         return ()
@@ -93,13 +92,6 @@ class Resolver(dict[object, Value]):
     def apply(self, value: Value) -> Value:
         return value.resolve(self) if isinstance(value, Term) and value.needs & self.provides else value
 
-    def apply_once(self, value: Value) -> Value:
-        """For a resolver that serves one round of a loop: the terms that it goes through count as work."""
-        result = self.apply(value)
-        if len(self) > _FEW_TERMS:
-            self.context.budget.spend(len(self) >> 2)
-        return result
-
 
 def bind(context: Context, values: dict[str, Value], provides: int, in_record: bool = True) -> Resolver:
     resolver = Resolver(values)
@@ -108,6 +100,15 @@ def bind(context: Context, values: dict[str, Value], provides: int, in_record: b
     resolver.deferred = None
     resolver.in_record = in_record
     return resolver
+
+
+def apply_in_loop(body: Term, context: Context, values: dict[str, Value], provides: int, in_record: bool) -> Value:
+    """One round of `!foreach` or its like. The terms that it goes through count as work."""
+    resolver = bind(context, values, provides, in_record)
+    result = body.resolve(resolver)
+    if len(resolver) > _FEW_TERMS:
+        context.budget.spend(len(resolver) >> 2)
+    return result
 
 
 class RecordResolver(Resolver):

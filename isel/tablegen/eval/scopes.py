@@ -67,6 +67,13 @@ class Scopes:
         self.prototype = None
         self.inner.clear()
 
+    def release(self) -> None:
+        """At the end, free the templates at once. The garbage collector would take a tenth of the load's time."""
+        for template in self.classes.values():
+            template.instances.clear()
+        for names in (self.classes, self.multiclasses, self.globals):
+            names.clear()
+
     def define_local(self, name: str, value: Value, rank: int) -> None:
         if name in self._blocks[-1]:
             raise TableGenError(f"'{name}' is defined already in this scope")

@@ -75,11 +75,9 @@ class ClassTemplate(Template):
             ):
                 values[slot] = value if own_type is schema.types[slot] else fit_field(name, value, schema.types[slot])
             fresh = sorted([slot for slot in slots if isinstance(values[slot], Term)])
-            earlier = [slot for slot in heir.unresolved if isinstance(values[slot], Term)]
         else:
             values += source.values
             fresh = [slot + start for slot in source.unresolved] if start else source.unresolved
-            earlier = heir.unresolved
         heir.schema, heir.owns_schema = schema, False
         if fresh or source.checks:
             resolver = self.resolver(arguments, context, CLASS_ARGUMENT)
@@ -88,9 +86,9 @@ class ClassTemplate(Template):
             if source.checks:
                 heir.checks += tuple([check.substituted(resolver) for check in source.checks])
         if overlaps:
-            heir.unresolved = sorted({slot for slot in earlier + fresh if isinstance(values[slot], Term)})
+            heir.unresolved = sorted(set(heir.unresolved).difference(slots).union(fresh))
         else:
-            heir.unresolved = earlier + fresh
+            heir.unresolved = heir.unresolved + fresh
 
     def note_parents(self) -> None:
         schema, info = self.prototype.schema, self.info

@@ -110,10 +110,9 @@ class Compound(Term):
     def resolve(self, resolver: Resolver) -> Value:
         result = resolver.get(self)
         if result is None:
-            args = list(self.args)
-            provides = resolver.provides
+            args = [*self.args]
             for place, term in self.unresolved:
-                if term.needs & provides:
+                if term.needs & resolver.provides:
                     args[place] = term.resolve(resolver)
             result = resolver[self] = self.rebuild(args, resolver)
         return result

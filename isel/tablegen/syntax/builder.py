@@ -52,8 +52,8 @@ class TreeBuilder:
     INTEGER = STRING = CODE = UNSET = _literal
     VARIABLE = _label
     DEF = DEFM = FOREACH = IF = DUMP = BITS = LIST = PASTE = _position
-    LPAREN = LBRACKET = LBRACE = LANGLE = _open
-    RPAREN = RBRACKET = RBRACE = RANGLE = _close
+    LPAREN = LBRACKET = LBRACE = _open
+    RPAREN = RBRACKET = RBRACE = _close
 
     # Rules that only pass a child on, or gather children in a list
 
@@ -72,7 +72,7 @@ class TreeBuilder:
     # Statements
 
     def top_level(self, children: Children) -> None:
-        self.finished += children
+        self.finished.append(children[1])
 
     def class_(self, children: Children) -> tree.ClassDefinition:
         name, parameters, parents, body = children
@@ -130,12 +130,17 @@ class TreeBuilder:
         keyword, type_name, name, value = children
         return tree.Declaration(keyword is not None, type_name, name, value)
 
-    def plain_reference(self, children: Children) -> tree.Reference:
-        return tree.Reference(children[0].position, children[0].text, [])
+    def first_parent(self, children: Children) -> list[tree.Reference]:
+        return [self.reference(children[1:])]
+
+    def next_parent(self, children: Children) -> list[tree.Reference]:
+        parents: list[tree.Reference] = children[0]
+        parents.append(self.reference(children[2:]))
+        return parents
 
     def reference(self, children: Children) -> tree.Reference:
-        name, _, arguments, _ = children
-        return tree.Reference(name.position, name.text, arguments)
+        name = children[0]
+        return tree.Reference(name.position, name.text, children[2] if len(children) == 4 else [])
 
     def named_argument(self, children: Children) -> tree.NamedArgument:
         return tree.NamedArgument(children[0].position, *children)
@@ -162,6 +167,9 @@ class TreeBuilder:
 
     def plain_list(self, children: Children) -> tree.ListLiteral:
         return tree.ListLiteral(children[0], children[1], None)
+
+    def list_of_one(self, children: Children) -> tree.ListLiteral:
+        return tree.ListLiteral(children[0], [children[1]], None)
 
     def empty_list(self, children: Children) -> tree.ListLiteral:
         return tree.ListLiteral(children[0], [], None)

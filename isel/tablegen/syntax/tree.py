@@ -1,6 +1,6 @@
 """The syntax tree. A node's `position` is the number of the token at which an error in it is reported.
 
-Nothing changes a node once it is built. They are not frozen only because that makes parsing a tenth slower.
+Nothing changes a node once it is built. They are not frozen only because that makes them three times as slow to build.
 """
 
 from __future__ import annotations
@@ -199,6 +199,8 @@ class LetItem:
 
 @dataclass(slots=True, eq=False)
 class Defvar:
+    """`defvar name = value;`"""
+
     position: int
     name: str
     value: Expression
@@ -206,6 +208,8 @@ class Defvar:
 
 @dataclass(slots=True, eq=False)
 class Assert:
+    """`assert condition, message;`"""
+
     position: int
     condition: Expression
     message: Expression
@@ -213,6 +217,8 @@ class Assert:
 
 @dataclass(slots=True, eq=False)
 class Dump:
+    """`dump message;`"""
+
     position: int
     message: Expression
 
@@ -224,12 +230,16 @@ Member: TypeAlias = Declaration | LetItem | Defvar | Assert | Dump
 
 @dataclass(slots=True, eq=False)
 class Block:
+    """`{ statements }`"""
+
     position: int
     statements: list[Statement]
 
 
 @dataclass(slots=True, eq=False)
 class ClassDefinition:
+    """`class name<parameters> : parents { body }`"""
+
     position: int
     name: str
     parameters: list[Declaration]
@@ -239,6 +249,8 @@ class ClassDefinition:
 
 @dataclass(slots=True, eq=False)
 class Def:
+    """`def name : parents { body }`"""
+
     position: int
     name: Expression | None
     parents: list[Reference]
@@ -247,6 +259,8 @@ class Def:
 
 @dataclass(slots=True, eq=False)
 class MulticlassDefinition:
+    """`multiclass name<parameters> : parents { body }`"""
+
     position: int
     name: str
     parameters: list[Declaration]
@@ -256,6 +270,8 @@ class MulticlassDefinition:
 
 @dataclass(slots=True, eq=False)
 class Defm:
+    """`defm name : parents;`"""
+
     position: int
     name: Expression | None
     parents: list[Reference]
@@ -263,6 +279,8 @@ class Defm:
 
 @dataclass(slots=True, eq=False)
 class Defset:
+    """`defset type name = { body }`"""
+
     position: int
     type: TypeName
     name: Name
@@ -271,6 +289,8 @@ class Defset:
 
 @dataclass(slots=True, eq=False)
 class Deftype:
+    """`deftype name = type;`"""
+
     position: int
     name: str
     type: TypeName
@@ -278,6 +298,8 @@ class Deftype:
 
 @dataclass(slots=True, eq=False)
 class Let:
+    """`let items in body`"""
+
     position: int
     items: list[LetItem]
     body: Body
@@ -285,6 +307,8 @@ class Let:
 
 @dataclass(slots=True, eq=False)
 class ForeachLoop:
+    """`foreach variable = items in body`"""
+
     position: int
     variable: str
     items: Piece
@@ -293,6 +317,8 @@ class ForeachLoop:
 
 @dataclass(slots=True, eq=False)
 class IfStatement:
+    """`if condition then then_body else else_body`"""
+
     position: int
     condition: Expression
     then_body: Body

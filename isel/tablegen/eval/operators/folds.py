@@ -72,7 +72,8 @@ def comparison(compare: Callable[[Value, Value], bool]) -> Fold:
             return compare(left, right) if isinstance(right, str) else STUCK
         if left.__class__ is Record:
             return compare(left, right) if takes_records and right.__class__ is Record else STUCK
-        left, right = as_integer(left), as_integer(right)
+        if not left.__class__ is right.__class__ is int:
+            left, right = as_integer(left), as_integer(right)
         return STUCK if left is None or right is None else compare(left, right)
 
     return fold

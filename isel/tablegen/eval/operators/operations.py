@@ -17,7 +17,7 @@ from isel.tablegen.eval.resolvers import (
     ShadowResolver,
     Term,
     Variable,
-    bind,
+    apply_in_loop,
 )
 from isel.tablegen.eval.terms import Compound, dag_of, items_of, make_dag, make_list
 from isel.tablegen.records import Record
@@ -39,9 +39,19 @@ class Operation(Compound):
     operator: Operator
     parameter: Type  # what the fold is given
 
-    def rebuild(self, args: list[Value], resolver: Resolver) -> Value:
-        result = self.operator.fold(args, self.parameter, resolver)
-        return _operation(self.__class__, self.operator, args, self.type, self.parameter) if result is STUCK else result
+    def resolve(self, resolver: Resolver) -> Value:
+        # As `Compound.resolve`, without the call of `rebuild`: most terms are operations.
+        result = resolver.get(self)
+        if result is None:
+            args = [*self.args]
+            for place, term in self.unresolved:
+                if term.needs & resolver.provides:
+                    args[place] = term.resolve(resolver)
+            result = self.operator.fold(args, self.parameter, resolver)
+            if result is STUCK:
+                result = _operation(self.__class__, self.operator, args, self.type, self.parameter)
+            resolver[self] = result
+        return result
 
     def spell(self, speller: Speller) -> str:
         texts = speller.each(self.args)
@@ -168,7 +178,7 @@ class Iteration(Compound):
     def resolve(self, resolver: Resolver) -> Value:
         result = resolver.get(self)
         if result is None:
-            args, binder, provides = list(self.args), self.binder, resolver.provides
+            args, binder, provides = [*self.args], self.binder, resolver.provides
             for place, term in self.unresolved:
                 if term.needs & provides:
                     hides = place == len(args) - 1 and any(map(resolver.binds, binder.names))
@@ -189,7 +199,7 @@ def _as_function(binder: Binder, body: Value, outer: Resolver) -> Callable[[Valu
         is_key = item.__class__ is Record or item.__class__ is int
         result = known.get(item) if is_key else None
         if result is None:
-            result = bind(context, {name: item}, provides, in_record).apply_once(body)
+            result = apply_in_loop(body, context, {name: item}, provides, in_record)
             if is_key and in_record and len(known) < _MAX_REMEMBERED and not isinstance(result, Term):
                 known[item] = result
         return result
@@ -258,8 +268,10 @@ class Foldl(Iteration):
             return STUCK
         context, (total_name, item_name) = resolver.context, binder.names
         provides = context.needs_of_name[total_name] | context.needs_of_name[item_name]
+        varies = isinstance(body, Term) and body.needs & provides
         for item in context.budget.counted(items):
-            total = bind(context, {total_name: total, item_name: item}, provides, resolver.in_record).apply_once(body)
+            values = {total_name: total, item_name: item}
+            total = apply_in_loop(body, context, values, provides, resolver.in_record) if varies else body
         return total
 
     def spell(self, speller: Speller) -> str:

@@ -9,14 +9,43 @@ import re
 import string
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from isel.tablegen.errors import TableGenError
 
-_Tree: TypeAlias = tuple[
-    Any, ...
-]  # ("set", characters, negated), ("^",), ("$",), ("row" | "or", parts), ("repeat", ...)
 
+class _Characters(NamedTuple):
+    members: frozenset[str]
+    negated: bool = False
+
+
+class _Anchor(NamedTuple):
+    at_start: bool  # `^`, or else `$`
+
+
+class _Sequence(NamedTuple):
+    parts: list[_Tree]
+
+
+class _Alternatives(NamedTuple):
+    parts: list[_Tree]
+
+
+class _Repeat(NamedTuple):
+    part: _Tree
+    least: int
+    most: int | None
+
+
+_Tree: TypeAlias = _Characters | _Anchor | _Sequence | _Alternatives | _Repeat
+
+
+class _State(NamedTuple):
+    test: _Characters | _Anchor | None  # what must hold to go on
+    targets: list[int]
+
+
+_ACCEPT = 0
 MAX_STATES = 20_000
 _MAX_COUNT = 255
 _COUNTS = {"*": (0, None), "+": (1, None), "?": (0, 1)}
@@ -51,13 +80,13 @@ def matcher(pattern: str, spend: Callable[[int], None]) -> Callable[[str], bool]
                 if (state := pending.pop()) in seen:
                     continue
                 seen.add(state)
-                test, targets = states[state]
-                if test[0] == "end":
+                if state == _ACCEPT:
                     return True
-                if test[0] == "set":
-                    if offset < len(text) and (text[offset] in test[1]) != test[2]:
+                test, targets = states[state]
+                if isinstance(test, _Characters):
+                    if offset < len(text) and (text[offset] in test.members) != test.negated:
                         following += targets
-                elif test[0] == "or" or offset == (0 if test[0] == "^" else len(text)):
+                elif test is None or offset == (0 if test.at_start else len(text)):
                     pending += targets
             spend(len(seen) >> 3)
             pending = following
@@ -67,35 +96,36 @@ def matcher(pattern: str, spend: Callable[[int], None]) -> Callable[[str], bool]
 
 
 @lru_cache(maxsize=64)
-def _compile(pattern: str) -> tuple[list[tuple[_Tree, list[int]]], int]:
-    states: list[tuple[_Tree, list[int]]] = [(("end",), [])]
+def _compile(pattern: str) -> tuple[list[_State], int]:
+    """The states, and the number of the first."""
+    states = [_State(None, [])]
 
-    def add(test: _Tree, targets: list[int]) -> int:
+    def add(test: _Characters | _Anchor | None, targets: list[int]) -> int:
         if len(states) > MAX_STATES:
             raise TableGenError("this regular expression is too large")
-        states.append((test, targets))
+        states.append(_State(test, targets))
         return len(states) - 1
 
     def link(tree: _Tree, after: int) -> int:
-        if tree[0] == "row":
-            for part in reversed(tree[1]):
+        if isinstance(tree, _Sequence):
+            for part in reversed(tree.parts):
                 after = link(part, after)
             return after
-        if tree[0] == "or":
-            return add(("or",), [link(part, after) for part in tree[1]])
-        if tree[0] != "repeat":
+        if isinstance(tree, _Alternatives):
+            return add(None, [link(part, after) for part in tree.parts])
+        if not isinstance(tree, _Repeat):
             return add(tree, [after])
-        _, part, least, most = tree
-        entry = add(("or",), [after])
+        part, least, most = tree
+        entry = add(None, [after])
         if most is None:
-            states[entry][1].append(link(part, entry))
+            states[entry].targets.append(link(part, entry))
         for _ in range((most or least) - least):
-            entry = add(("or",), [after, link(part, entry)])
+            entry = add(None, [after, link(part, entry)])
         for _ in range(least):
             entry = link(part, entry)
         return entry
 
-    return states, link(_Reader(pattern).alternatives(), 0)
+    return states, link(_Reader(pattern).alternatives(), _ACCEPT)
 
 
 class _Reader:
@@ -122,22 +152,22 @@ class _Reader:
         return character
 
     def alternatives(self) -> _Tree:
-        rows = [self._row()]
+        sequences = [self._sequence()]
         while self._take("|"):
-            rows.append(self._row())
-        return ("or", rows)
+            sequences.append(self._sequence())
+        return _Alternatives(sequences)
 
-    def _row(self) -> _Tree:
+    def _sequence(self) -> _Tree:
         parts = []
         while self._peek() not in ("", "|") and not (self._depth and self._peek() == ")"):
             parts.append(self._repeated(self._atom()))
         if not parts:
             raise self._invalid("an alternative is empty")
-        return ("row", parts)
+        return _Sequence(parts)
 
     def _repeated(self, atom: _Tree) -> _Tree:
         if self._peek() in _COUNTS:
-            return ("repeat", atom, *_COUNTS[self._next()])
+            return _Repeat(atom, *_COUNTS[self._next()])
         if self._peek() != "{" or not self._peek(1).isdigit():
             return atom
         bound = _BOUND.match(self._pattern, self._offset)
@@ -146,14 +176,14 @@ class _Reader:
             least = int(bound[1])
             most = int(bound[3]) if bound[3] else None if bound[2] else least
             if least <= (least if most is None else most) <= _MAX_COUNT:
-                return ("repeat", atom, least, most)
+                return _Repeat(atom, least, most)
         raise self._invalid("a repeat count is wrong")
 
     def _atom(self) -> _Tree:
         character = self._next()
         if character == "(":
             self._depth += 1
-            inner = ("or", [("row", [])]) if self._peek() == ")" else self.alternatives()
+            inner = _Sequence([]) if self._peek() == ")" else self.alternatives()
             self._depth -= 1
             self._next()
             return inner
@@ -162,12 +192,12 @@ class _Reader:
         if character == "[":
             return self._bracket()
         if character in "^$":
-            return (character,)
+            return _Anchor(character == "^")
         if character == "\\" and self._peek() and self._peek() in "123456789":
             raise TableGenError("back-references in regular expressions are not supported")
-        return (
-            ("set", "", True) if character == "." else ("set", self._next() if character == "\\" else character, False)
-        )
+        if character == ".":
+            return _Characters(frozenset(), negated=True)
+        return _Characters(frozenset(self._next() if character == "\\" else character))
 
     def _bracket(self) -> _Tree:
         negated = self._take("^")
@@ -183,4 +213,4 @@ class _Reader:
             if self._peek(1) != "]" and self._take("-") and not first <= (last := self._next()) <= "\x7f":
                 raise self._invalid("a range of characters is wrong")
             members.update(map(chr, range(ord(first), ord(last) + 1)))
-        return ("set", members, negated)
+        return _Characters(frozenset(members), negated)
