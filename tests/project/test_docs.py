@@ -6,6 +6,7 @@ A block whose info string ends in `title="NAME"` is saved under that name, and a
 """
 
 import argparse
+import ast
 import importlib
 import os
 import re
@@ -89,3 +90,22 @@ def test_the_picture_in_the_readme_is_a_real_trace():
     from tests.support.picture import PICTURE, picture
 
     assert PICTURE.read_text("utf-8") == picture(), "run `python -m tests.support.picture`"
+
+
+def definitions(body, prefix=""):
+    for node in body:
+        if isinstance(node, ast.ClassDef):
+            yield from definitions(node.body, f"{prefix}{node.name}.")
+        for named in [node, getattr(node, "target", None), *getattr(node, "targets", ())]:
+            yield prefix + getattr(named, "name", getattr(named, "id", ""))
+
+
+def test_the_code_that_the_manual_points_to_is_there():
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    places = re.findall(r"`((?:isel|tests)/[\w/.]*)(?::([\w.]+))?`", manual)
+    assert len(places) > 30
+    assert [path for path, _ in places if not (ROOT / path).exists()] == []
+    for path, name in places:
+        assert not name or name in definitions(ast.parse((ROOT / path).read_text("utf-8")).body), (path, name)
+    commands = re.findall(r"`(?:python -m tests\.)?((?:parity|bench|fuzz)\.\w+)", manual)
+    assert [name for name in commands if not (ROOT / "tests" / f"{name.replace('.', '/')}.py").exists()] == []
