@@ -12,7 +12,7 @@ from isel.formats import isel_records
 from isel.formats.encoded import EncodedTable
 from isel.support.diagnostics import IselError, Location
 from isel.support.lazy import LazySequence
-from isel.support.releases import NEWEST, OLDEST
+from isel.support.releases import NEWEST_TABLE, OLDEST
 from isel.table.description import PatternInfo
 from isel.table.model import COMPACT, LLVM_LAYOUT, Header, Section, Table
 
@@ -27,6 +27,7 @@ _ENTRIES: dict[str, Any] = {
     LLVM_LAYOUT: bytes,
     COMPACT: bytes,
     "results": bytes,
+    "operand_lists": bytes,
     "patterns": PatternInfo,
     **{name: section.entry for name, section in vars(Table).items() if isinstance(section, Section)},
 }
@@ -101,8 +102,8 @@ def read_isel(data: bytes, name: str) -> Table:
         needed = {LLVM_LAYOUT, *(_RUN_IN_PLACE[:1] if encoding == COMPACT else ())}
         if not needed <= set(sections) or table.llvm < OLDEST:
             raise ValueError(needed)
-    if table.llvm > NEWEST:
-        raise IselError(f"this table is of LLVM {table.llvm}, after {NEWEST}: upgrade isel", Location(name))
+    if table.llvm > NEWEST_TABLE:
+        raise IselError(f"this table is of LLVM {table.llvm}, after {NEWEST_TABLE}: upgrade isel", Location(name))
     return table
 
 

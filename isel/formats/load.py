@@ -9,7 +9,7 @@ from isel.formats.isel_file import is_isel_file, read_isel
 from isel.formats.source import Source, open_stored
 from isel.support.diagnostics import IselError, Note, Reporter, did_you_mean
 from isel.support.monitor import SILENT, Monitor
-from isel.support.releases import NEWEST, OLDEST
+from isel.support.releases import NEWEST_TABLE, OLDEST
 from isel.support.source import StrPath, display_name, read_bytes
 from isel.table import bundled
 from isel.table.model import COMPACT, LLVM_LAYOUT, Table, intrinsic_sections
@@ -65,8 +65,8 @@ def find_source(
         spec, folders, llvm = found.path, folders + found.include_dirs, llvm or found.llvm
     if spec is None:
         raise IselError(f"no table: give a file, one of {', '.join(bundled.BUNDLED)}, or --llvm-src and --target")
-    if llvm is not None and not OLDEST <= llvm <= NEWEST:
-        raise IselError(f"isel knows the tables of LLVM {OLDEST} to {NEWEST}, and not those of LLVM {llvm}")
+    if llvm is not None and not OLDEST <= llvm <= NEWEST_TABLE:
+        raise IselError(f"isel knows the tables of LLVM {OLDEST} to {NEWEST_TABLE}, and not those of LLVM {llvm}")
     path = os.fspath(spec)
     if path in bundled.BUNDLED and not os.path.isfile(path):
         return _bundled_source(path, folders, defines, llvm)

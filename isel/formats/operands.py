@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, Final, NamedTuple
 
 from isel.table.steps import Step
@@ -11,6 +11,8 @@ from isel.table.steps import Step
 BYTE: Final = "byte"
 WORD: Final = "word"
 VARIABLE: Final = "variable"
+FIRST: Final = "first"  # no bytes at all: the first symbol of the pool
+LISTED: Final = "listed"  # for a whole list that is not empty, a variable-length index into the pool's bytes
 
 # Ways to hold a signed number of 64 bits in a variable-length one.
 WRAPPED: Final = "wrapped"  # two's complement
@@ -39,7 +41,7 @@ def is_list(operand: Field) -> bool:
     return operand.attribute in _LISTS
 
 
-def read_variable(code: bytes, offset: int) -> tuple[int, int]:
+def read_variable(code: Sequence[int], offset: int) -> tuple[int, int]:
     """The number at `offset`, and the offset after it."""
     value = shift = 0
     for end in range(offset, offset + MAX_VARIABLE_LENGTH):
@@ -84,7 +86,7 @@ def read_operands(
     code: bytes,
     offset: int,
     step: list[Any],
-    pools: Mapping[str, Sequence[str]],
+    pools: Mapping[str, Sequence[Any]],
     overflow: Mapping[int, int],
 ) -> int:
     """Fill in `step`, and return the offset after the operands. Raises IndexError where the bytes make no sense."""
@@ -93,6 +95,13 @@ def read_operands(
         if counted:
             count = code[offset]
             offset += 1
+        if width == FIRST:
+            step[attribute] = (pools[pool][0],)
+            continue
+        if width == LISTED and count:
+            index, offset = read_variable(code, offset)
+            step[attribute] = _listed(pools[pool], index, count)
+            continue
         for _ in range(count):
             start = offset
             value: Any = code[offset]
@@ -113,11 +122,19 @@ def read_operands(
     return offset
 
 
+def _listed(lists: Sequence[int], index: int, count: int) -> tuple[int, ...]:
+    numbers = []
+    for _ in range(count):
+        number, index = read_variable(lists, index)
+        numbers.append(number)
+    return tuple(numbers)
+
+
 def write_operands(
     fields: Sequence[Field],
     step: Step,
     code: bytearray,
-    number_of: Callable[[str, str], int],
+    number_of: Callable[[str, Hashable], int],
     overflow: dict[int, int],
 ) -> None:
     """Append the operands to `code`. `number_of(pool, symbol)` gives the number that stands for a symbol."""
@@ -126,6 +143,7 @@ def write_operands(
         values: Any = step[attribute]
         if counted:
             code.append(len(values))
+            values = (values,) if values and width == LISTED else values
         elif attribute in taken:
             values = (values[taken[attribute]],)
             taken[attribute] += 1
@@ -140,11 +158,11 @@ def write_operands(
 
 def write_number(value: int, width: str, code: bytearray, overflow: dict[int, int]) -> None:
     """Raises OverflowError for a word that is too large."""
-    if width == VARIABLE:
+    if width in (VARIABLE, LISTED):
         code += variable(value)
     elif width == WORD:
         code += value.to_bytes(2, "little")
-    else:
+    elif width == BYTE:
         if value > OVERFLOWED:
             overflow[len(code)] = value
         code.append(min(value, OVERFLOWED))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 from isel.table.model import POOLS
@@ -12,16 +12,24 @@ class Pools:
     """Symbols are numbered as they come, but for the types in `type_numbers`, whose number decides their width."""
 
     def __init__(self, type_numbers: Mapping[str, int]) -> None:
-        self._numbers: dict[str, dict[str, int]] = {pool: {} for pool in (*POOLS, "form_pool")}
-        self._numbers["name_pool"][""] = 0  # no register
+        self._numbers: dict[str, dict[Any, int]] = {pool: {} for pool in (*POOLS, "form_pool", "operand_lists")}
+        self._numbers["cond_code_pool"] = self._numbers["name_pool"] = {"": 0}  # no register
         self._fixed_types = type_numbers
         self._reserved = set(type_numbers.values())
         self._next_type = 0
 
-    def number_of(self, pool: str, symbol: str) -> int:
+    def assign(self, pool: str, numbers: Iterable[tuple[Hashable, int]]) -> None:
+        """Settle a pool's numbers beforehand."""
+        self._numbers[pool] = dict(numbers)
+
+    def can_number(self, pool: str, symbol: Hashable) -> bool:
+        """False for a type that is not one of `type_numbers`, if there are any."""
+        return pool != "type_pool" or not self._fixed_types or symbol in self._fixed_types
+
+    def number_of(self, pool: str, symbol: Hashable) -> int:
         numbers = self._numbers[pool]
         if symbol not in numbers:
-            numbers[symbol] = self._new_type(symbol) if pool == "type_pool" else len(numbers)
+            numbers[symbol] = self._new_type(str(symbol)) if pool == "type_pool" else len(numbers)
         return numbers[symbol]
 
     def _new_type(self, name: str) -> int:
@@ -34,7 +42,8 @@ class Pools:
 
     def sections(self) -> dict[str, Any]:
         sections = {}
-        for pool, numbers in self._numbers.items():
+        for pool in (*POOLS, "form_pool"):
+            numbers = self._numbers[pool]
             symbols = [""] * (max(numbers.values(), default=-1) + 1)
             for symbol, number in numbers.items():
                 symbols[number] = symbol

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from isel.formats.compact.decode import read_item
 from isel.formats.layout.decode import LayoutSteps
+from isel.formats.layout.versions import closing
 from isel.table.model import COMPACT, Table
 from isel.table.steps import BRANCHES, FINISHING, Op
 
@@ -48,8 +49,10 @@ def _compact_items(table: Table) -> Iterator[tuple[str, int, int]]:
 
 
 def _layout_items(table: Table) -> Iterator[tuple[str, int, int]]:
-    yield "end", 1, 1
-    limits = [len(table.code) - 1]  # where each body that is yet to finish ends, the next one last
+    end = len(closing(table.llvm))
+    yield "end", 1, end
+    yield "operand lists", 1, len(table.operand_lists)
+    limits = [len(table.code) - end]  # where each body that is yet to finish ends, the next one last
     for step, _ in LayoutSteps(table).sweep():
         size = step.next - step.offset
         if step.op in BRANCHES or step.op in FINISHING:

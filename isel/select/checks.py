@@ -46,13 +46,14 @@ class Checks:
             Op.CHECK_OPCODE: lambda step, value: _is(_opcode_of(value), step.symbol),
             Op.CHECK_INTEGER: lambda step, value: _is(_integer_of(value), step.value),
             Op.CHECK_COND_CODE: lambda step, value: _is(_cond_code_of(value), step.symbol),
-            Op.CHECK_TYPE: lambda step, value: _is(_type_of(value), context.actual_type(step.types[0])),
+            Op.CHECK_TYPE: self._type,
             Op.CHECK_TYPE_RES: self._result_type,
             Op.CHECK_VALUE_TYPE: self._value_type,
             Op.CHECK_AND_IMM: self._mask,
             Op.CHECK_OR_IMM: self._mask,
             Op.CHECK_IMM_ALL_ONES_V: self._splat,
             Op.CHECK_IMM_ALL_ZEROS_V: self._splat,
+            Op.CHECK_UNDEF: self._undefined,
             Op.CHECK_PATTERN_PREDICATE: lambda step, value: self.condition(step.value),
             Op.CHECK_PREDICATE: lambda step, value: self.node_predicate(step.value, value),
             **dict.fromkeys(CHECK_OF_SWITCH, self.case),
@@ -141,17 +142,23 @@ class Checks:
         except UnknownError as fault:
             return fault.unknown
 
+    def _undefined(self, step: Step, value: Value) -> Answer:
+        return not_shown(value) if value.node.opcode == UNKNOWN else value.node.opcode in _UNDEFINED
+
+    def _type(self, step: Step, value: Value) -> Answer:
+        return not_shown(value) if value.type == UNKNOWN else self.context.is_type(value.type, step.types[0])
+
     def _result_type(self, step: Step, value: Value) -> Answer:
         node = value.node
         if node.opcode == UNKNOWN:
             return not_shown(value)
-        return step.value < len(node.types) and node.types[step.value] == self.context.actual_type(step.types[0])
+        return step.value < len(node.types) and self.context.is_type(node.types[step.value], step.types[0])
 
     def _value_type(self, step: Step, value: Value) -> Answer:
         node = value.node
         if node.opcode == UNKNOWN:
             return not_shown(value)
-        return node.opcode == "ISD::VALUETYPE" and node.value == self.context.actual_type(step.types[0])
+        return node.opcode == "ISD::VALUETYPE" and self.context.is_type(node.value, step.types[0])
 
     def _mask(self, step: Step, value: Value) -> Answer:
         node = value.node

@@ -5,11 +5,15 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from isel.cxx.values import Unknown
+from isel.dag.nodes import Dag
 from isel.select.hook_context import HookContext
 from isel.select.hooks import Hooks
+from isel.select.modes import Modes
 from isel.select.settings import Settings
 from isel.support.diagnostics import Reporter
 from isel.table.model import Table
+from isel.table.modes import is_by_mode
 
 if TYPE_CHECKING:
     from isel.select.cxx.runner import CxxRunner
@@ -32,3 +36,16 @@ class Context(HookContext):
         from isel.select.cxx.runner import CxxRunner
 
         return CxxRunner(self, self.hooks)
+
+    def start_block(self, dag: Dag) -> None:
+        super().start_block(dag)
+        if self.table.mode_pool:  # the function may have other features, and so another mode
+            self._modes = Modes(self.table, self.cxx.pattern_predicate)
+
+    def actual_type(self, type: str) -> str:
+        """Raises `UnknownError` for one that depends on a hardware mode that is not known."""
+        return self._modes.actual_type(type) if is_by_mode(type) else super().actual_type(type)
+
+    def is_type(self, found: str, wanted: str) -> bool | Unknown:
+        """Whether a value's type is the one that a step asks for."""
+        return self._modes.is_type(found, wanted) if is_by_mode(wanted) else found == super().actual_type(wanted)

@@ -83,6 +83,8 @@ def _wanted(table: Table, step: Step, subject: Value, slots: Sequence[Value]) ->
             return table.operand_predicates[step.value].name
         case Op.CHECK_COMPLEX_PAT:
             return table.complex_patterns[step.value].name or table.complex_patterns[step.value].function
+        case Op.CHECK_UNDEF:
+            return "undef or poison"
         case Op.CHECK_IMM_ALL_ONES_V | Op.CHECK_IMM_ALL_ZEROS_V:
             return f"a vector of all {'ones' if step.op == Op.CHECK_IMM_ALL_ONES_V else 'zeros'}"
     raise UnhandledStepError(step)

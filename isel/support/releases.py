@@ -4,3 +4,4 @@ from typing import Final
 
 OLDEST: Final = 10
 NEWEST: Final = 22
+NEWEST_TABLE: Final = 24  # tables are read further, because Triton is built on an LLVM that is not yet released

@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
+from isel.table.modes import type_set_text
+
 # What a Tree is. The first five are printed in parentheses, with their children.
 OPERATOR: Final = "operator"  # an SDNode; an intrinsic is `intrinsic_*` with its number as the first child
 INSTRUCTION: Final = "instruction"
@@ -56,7 +58,7 @@ class Tree(NamedTuple):
     def __str__(self) -> str:
         text = self.name
         for value_type in self.types:
-            text += f":{{ *:[{value_type}] }}"
+            text += f":{type_set_text(value_type)}"
         if self.children:
             text = f"({text} {', '.join(map(str, self.children))})"
         elif self.kind in CALL_KINDS:
@@ -197,6 +199,11 @@ class Processor(NamedTuple):
     features: tuple[str, ...] = ()  # flags, with those for tuning
 
 
+class HwMode(NamedTuple):
+    name: str
+    condition: str  # C++, as of a pattern predicate
+
+
 class Description(NamedTuple):
     target: str = ""
     patterns: tuple[PatternInfo, ...] = ()  # in priority order; finishing items hold an index into this
@@ -211,3 +218,4 @@ class Description(NamedTuple):
     features: tuple[Feature, ...] = ()
     processors: tuple[Processor, ...] = ()
     type_numbers: tuple[tuple[str, int], ...] = ()  # (MVT name, Value) of the ValueType records
+    modes: tuple[HwMode, ...] = ()  # from mode 1 on; only types that depend on the mode at run time need them

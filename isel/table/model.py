@@ -16,6 +16,7 @@ from isel.table.description import (
     ComplexPattern,
     DroppedPattern,
     Feature,
+    HwMode,
     Instruction,
     Intrinsic,
     NodePredicate,
@@ -32,7 +33,7 @@ from isel.table.steps import Step
 LLVM_LAYOUT: Final = "llvm"
 COMPACT: Final = "compact"
 
-POOLS: Final = ("opcode_pool", "instruction_pool", "type_pool", "name_pool")
+POOLS: Final = ("opcode_pool", "instruction_pool", "type_pool", "name_pool", "mode_pool")
 
 _Entry = TypeVar("_Entry")
 
@@ -96,6 +97,7 @@ class Table(ABC):
     register_classes = Section(RegisterClass)
     features = Section(Feature)
     processors = Section(Processor)
+    modes = Section(HwMode)  # from mode 1 on
 
     # Indexes beside `instructions` and `intrinsics`, which spare decoding them.
     instruction_index = Section(str)
@@ -107,6 +109,8 @@ class Table(ABC):
     instruction_pool = Section(str)
     type_pool = Section(str)
     name_pool = Section(str)  # registers, condition codes and symbolic integers
+    cond_code_pool = Section(str)  # only where the bytes hold LLVM's own numbers, which overlap with registers'
+    mode_pool = Section(str)  # the types of the items that go by the hardware mode
     form_pool = Section(str)  # the opcodes of LLVM's layout
 
     overflow = Section(int)  # offset, value, offset, value...: elements that LLVM writes although no byte holds them
@@ -138,9 +142,17 @@ class Table(ABC):
         return code
 
     @property
+    def operand_lists(self) -> bytes:
+        """From LLVM 23 on, LLVM's layout keeps the slots of each instruction's operands here."""
+        lists: bytes = self.sections.get("operand_lists", b"")
+        return lists
+
+    @property
     def size(self) -> int:
         """The bytes of every array that is read to match and to build results."""
-        return len(self.code) + (len(self.sections.get("results", b"")) if self.encoding == COMPACT else 0)
+        return len(self.code) + len(
+            self.sections.get("results", b"") if self.encoding == COMPACT else self.operand_lists
+        )
 
     @property
     @abstractmethod
@@ -168,8 +180,10 @@ class Table(ABC):
         return dict(zip(self.valued_symbols, self.values_of_symbols, strict=False))
 
     @cached_property
-    def pools(self) -> Mapping[str, Sequence[str]]:
-        return {pool: getattr(self, pool) for pool in POOLS}
+    def pools(self) -> Mapping[str, Sequence[Any]]:
+        """All that an item's operands can be indexes into."""
+        pools = {pool: getattr(self, pool) for pool in POOLS}
+        return pools | {"cond_code_pool": self.cond_code_pool or self.name_pool, "operand_lists": self.operand_lists}
 
     @cached_property
     def overflowed(self) -> Mapping[int, int]:

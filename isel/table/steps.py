@@ -16,6 +16,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from isel.support.valuetypes import POINTER
+from isel.table.modes import is_by_mode
 
 CURRENT = -1  # in place of a child's number: the current value itself
 NOWHERE = -1  # in place of a position or a pattern's number
@@ -89,6 +90,7 @@ class Op(Enum):
     CHECK_COMPLEX_PAT = "check-complex", Role.CHECK  # value: its number, slots[0]: the value to match
     CHECK_IMM_ALL_ONES_V = "check-all-ones", Role.CHECK, _HERE
     CHECK_IMM_ALL_ZEROS_V = "check-all-zeros", Role.CHECK, _HERE
+    CHECK_UNDEF = "check-undef", Role.CHECK, _HERE
     CHECK_FOLDABLE_CHAIN_NODE = "check-foldable", Role.CHECK, _HERE
     EMIT_MERGE_INPUT_CHAINS = "merge-chains", Role.CHECK  # slots. Despite its name, it can fail
 
@@ -187,7 +189,7 @@ class Step(NamedTuple):
 
 def is_fixed_type(type: str) -> bool:
     """Whether a type of a step means the same for every subtarget. Only then does it exclude all other types."""
-    return type != POINTER
+    return type != POINTER and not is_by_mode(type)
 
 
 class UnhandledStepError(NotImplementedError):

@@ -29,8 +29,6 @@ def integers(table):
     ("lines", "message"),
     [
         (["OPC_RecordNode,", "OPC_RecordNod,", FINISH], "x.inc:3: .* offset 1: unknown opcode OPC_RecordNod.*did you"),
-        (["OPC_CheckTypeByHwMode, 0,", FINISH], "x.inc:2: .* offset 0: OPC_CheckTypeByHwMode is .* after 22"),
-        (["OPC_CheckUndef,", FINISH], "OPC_CheckUndef is an opcode of an LLVM after 22"),
         (["OPC_RecordNode,", "OPC_Scope, 90,", FINISH, "0,"], "x.inc:3: .* offset 2: this scope runs to offset 93"),
         (["OPC_Scope, 4,", FINISH, "0,"], "runs to offset 6 by its size, but its items end at 7"),
         (["OPC_RecordNode,"], "offset 1: expected an opcode, found '0'"),
@@ -68,11 +66,6 @@ def test_a_file_cut_anywhere_before_its_last_function_ends_is_refused(toy_inc):
     for cut in range(start, end, 97):
         with pytest.raises(IselError, match=r"x.inc:\d+: .*(cut short|does not define)"):
             read_inc(toy_inc[:cut], "x.inc")
-
-
-def test_operand_lists_are_refused_by_name():
-    with pytest.raises(IselError, match="OperandLists array is from an LLVM after 22"):
-        read_inc(inc(FINISH, after="\nstatic const uint8_t OperandLists[] = {0};"), "x.inc")
 
 
 def with_integer(*comment, indent=" "):

@@ -44,7 +44,7 @@ def random_dag(rng):
     return "\n".join(lines)
 
 
-@pytest.mark.parametrize("llvm", [10, 14, 21, 22])
+@pytest.mark.parametrize("llvm", [10, 14, 21, 23])
 def test_interpreter_and_shortcuts_agree(llvm):
     rng, selected = random.Random(llvm), 0
     for seed in range(40):

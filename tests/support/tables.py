@@ -11,15 +11,19 @@ from isel.table.description import (
     OPERATOR,
     ComplexPattern,
     Description,
+    HwMode,
     NodePredicate,
     PatternInfo,
     Transform,
     Tree,
 )
+from isel.table.modes import by_mode
 from isel.table.steps import CURRENT, FINISHING, NOWHERE, Op
 
 OPCODES = ("ISD::ADD", "ISD::MUL", "ISD::Constant")
 TYPES = ("i32", "i64", "i16", "f32", "nxv2f64")
+MODES = (HwMode("Wide", "(has0())"), HwMode("Odd", "(has8())"))
+BY_MODE = tuple(map(by_mode, ({0: "i32", 1: "i64"}, {1: "i16"}, {0: "f32", 2: "nxv2f64"})))
 INTEGERS = (0, 1, -1, 63, 64, -64, -65, 127, 128, 4125, 2**63 - 1, -(2**63))
 CONDITIONS = ("ISD::SETEQ", "ISD::SETLT")
 PREDICATES = [NodePredicate(f"is{n}", f"    SDNode *N = Node;\nreturn f({n});") for n in range(10)]
@@ -34,6 +38,7 @@ _QUESTIONS = {
     **dict.fromkeys((Op.CHECK_COND_CODE, Op.SWITCH_COND_CODE), "condition"),
 }
 _ANSWERS = {"opcode": OPCODES, "type": TYPES, "integer": INTEGERS[:3], "condition": CONDITIONS}
+_ALSO_CALLED = {"i64": ("iPTR", BY_MODE[0]), "i16": (BY_MODE[1],), "f32": (BY_MODE[2],)}  # in mode 1
 _EFFECTS = {Op.RECORD_MEMREF, Op.CAPTURE_GLUE_INPUT, Op.CAPTURE_DEACTIVATION_SYMBOL}
 _BUILDING = {
     Op.EMIT_INTEGER,
@@ -52,12 +57,13 @@ def random_table(seed, llvm):
     matcher = maker.body(depth=0, slots=0, budget=4)
     patterns = [PatternInfo(Tree(OPERATOR, f"p{n}"), Tree(OPERATOR, "r"), n) for n in range(maker.patterns)]
     description = Description("T", tuple(patterns), node_predicates=(*PREDICATES, WITH_OPERANDS))
-    return encode(matcher, description, llvm)
+    return encode(matcher, description._replace(modes=MODES if llvm >= 23 else ()), llvm)
 
 
 class _TreeMaker:
     def __init__(self, rng, llvm):
         self.rng, self.llvm, self.patterns = rng, llvm, 0
+        self.types = TYPES + BY_MODE * (llvm >= 23)
 
     def body(self, depth, slots, budget):
         rng, items = self.rng, []
@@ -78,8 +84,8 @@ class _TreeMaker:
         child = pick((None, 0, 1, 3))
         checks = [
             tree.CheckOpcode(pick(OPCODES)),
-            tree.CheckType(pick((*TYPES, "iPTR")), child),
-            tree.CheckType(pick(TYPES), result=1),
+            tree.CheckType(pick((*self.types, "iPTR")), child),
+            tree.CheckType(pick(self.types), result=1),
             tree.CheckInteger(pick(INTEGERS), child),
             tree.CheckCondCode(pick(CONDITIONS), pick((None, 2))),
             tree.CheckPredicate(pick(PREDICATES)),
@@ -105,10 +111,10 @@ class _TreeMaker:
         items = [tree.EmitMergeInputChains(pick(((0,), (slots - 1, 0))))] * (slots > 0 and rng.random() < 0.3)
         for _ in range(rng.randrange(3)):
             choices = [
-                tree.EmitInteger(pick(TYPES), pick(INTEGERS)),
-                tree.EmitInteger(pick(TYPES), 1, "T::low"),
-                tree.EmitRegister(pick(TYPES), *pick((("", 0), ("T::R1", 1), ("T::R300", 300)))),
-                tree.EmitNode("T::INNER", (pick(TYPES),), tuple(range(slots)), has_chain=pick((False, True))),
+                tree.EmitInteger(pick(self.types), pick(INTEGERS)),
+                tree.EmitInteger(pick(self.types), 1, "T::low"),
+                tree.EmitRegister(pick(self.types), *pick((("", 0), ("T::R1", 1), ("T::R300", 300)))),
+                tree.EmitNode("T::INNER", (pick(self.types),), tuple(range(slots)), has_chain=pick((False, True))),
             ]
             if slots:
                 choices += [tree.EmitConvertToTarget(slots - 1), tree.EmitNodeXForm(pick(TRANSFORMS), 0)]
@@ -121,6 +127,8 @@ class _TreeMaker:
             return [*items, tree.CompleteMatch((slots - 1,), self.patterns - 1)]
         flags = {name: rng.random() < 0.2 for name in ("has_chain", "glue_input", "glue_output", "has_memrefs")}
         types, fixed = TYPES[: rng.randrange(4)], pick((None, None, None, 0, 6))
+        if self.llvm >= 23 and rng.random() < 0.4:
+            types = (pick(BY_MODE), *types[1:])
         node = tree.EmitNode(pick(("T::A", "T::B")), types, tuple(range(slots)), **flags, fixed_operands=fixed)
         return [*items, node._replace(pattern=self.patterns - 1)]
 
@@ -170,7 +178,7 @@ def facts_of_patterns(table):
         elif step.op == Op.SCOPE:
             pending += [(target, path, facts) for target in step.targets]
         else:
-            if step.op in _QUESTIONS and _label(step) != "iPTR":
+            if step.op in _QUESTIONS and _label(step) not in ("iPTR", *BY_MODE):
                 facts += (((_QUESTIONS[step.op], subject), _label(step)),)
             elif step.op == Op.RECORD:
                 facts += tuple((("exists", (*path, child)), True) for child in step.slots)
@@ -199,7 +207,7 @@ def run(table, world):
                 answer = world.answer(_QUESTIONS[op], subject)
                 if step.next == NOWHERE:
                     position = step.cases.get(answer, NOWHERE)
-                elif _label(step) not in (answer, "iPTR" if answer == "i64" else None):
+                elif _label(step) not in (answer, *_ALSO_CALLED.get(answer, ())):
                     break
             elif op in (Op.MOVE_CHILD, Op.MOVE_SIBLING, Op.MOVE_PARENT):
                 path = subject

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from isel.formats.compact.format import EXPLICIT_CHILD, JUMP, KINDS, LABEL_POOLS, SUBJECT_SHIFT, SYMBOLIC_INTEGER
@@ -27,8 +27,11 @@ class _Tail(NamedTuple):
 
 def compact(table: Table, monitor: Monitor = SILENT) -> Table:
     """The table in the compact encoding. It keeps LLVM's layout beside it."""
-    implied = [name for name in _TYPES_OF_SHORT_FORMS if name not in table.type_pool]
-    table = table.replaced({"type_pool": [*table.type_pool, *implied]}, LLVM_LAYOUT)
+    pools = {  # it has one for all types, and one for all names
+        "type_pool": _extended(table.type_pool, [*_TYPES_OF_SHORT_FORMS, *table.mode_pool]),
+        "name_pool": _extended(table.name_pool, table.cond_code_pool),
+    }
+    table = table.replaced(pools, LLVM_LAYOUT)
     writer = _Writer(table)
     flattened = list(rows(table, monitor))
     results = bytearray(2 * len(table.finish_patterns))
@@ -39,6 +42,11 @@ def compact(table: Table, monitor: Monitor = SILENT) -> Table:
     for run in reversed(plan(flattened)):
         writer.write(run)
     return table.replaced({COMPACT: writer.code(), "results": bytes(results)}, COMPACT)
+
+
+def _extended(pool: Sequence[str], symbols: Sequence[str]) -> list[str]:
+    known = set(pool)
+    return [*pool, *(symbol for symbol in dict.fromkeys(symbols) if symbol not in known)]
 
 
 class _Writer:
@@ -52,7 +60,7 @@ class _Writer:
         self._tails: dict[Hashable, _Tail] = {}  # by their first item and what follows it
         self._starts: dict[Run, int] = {}
 
-    def number_of(self, pool: str, symbol: str) -> int:
+    def number_of(self, pool: str, symbol: Hashable) -> int:
         return self._numbers[pool][symbol]
 
     def code(self) -> bytes:

@@ -55,6 +55,7 @@ KINDS: Final[tuple[tuple[Op, tuple[Field, ...]], ...]] = (
     (Op.MORPH_NODE_TO, _NODE),  # its instruction is in `results`, so that patterns which differ only there share bytes
     (Op.COMPLETE_MATCH, (_SLOTS,)),
     (Op.EMIT_INTEGER, (_TYPE, _NAME)),
+    (Op.CHECK_UNDEF, ()),
 )
 SYMBOLIC_INTEGER: Final = 37
 JUMP: Final = 63

@@ -10,10 +10,20 @@ from isel.formats.inc.scan import Element, Scan
 from isel.formats.layout import versions
 from isel.formats.layout.type_numbers import type_numbers
 from isel.formats.layout.versions import Form
-from isel.formats.operands import BYTE, MAX_VARIABLE_LENGTH, VARIABLE, WORD, Field, read_variable, write_number
+from isel.formats.operands import (
+    BYTE,
+    FIRST,
+    LISTED,
+    MAX_VARIABLE_LENGTH,
+    VARIABLE,
+    WORD,
+    Field,
+    read_variable,
+    write_number,
+)
 from isel.formats.pools import Pools
 from isel.support.diagnostics import IselError, did_you_mean
-from isel.support.releases import NEWEST, OLDEST
+from isel.support.releases import NEWEST_TABLE, OLDEST
 from isel.table.model import LLVM_LAYOUT, PatternComment
 from isel.table.steps import BRANCHES, FINISHING, Op
 
@@ -21,7 +31,6 @@ _WORD = re.compile(r"(?:TARGET_VAL|COVERAGE_IDX_VAL)\((.+)\)")
 _SYMBOL = re.compile(r"(?!OPC_)(?:::)?[A-Za-z_]\w*(?:::\w+)*", re.ASCII)
 _TOTAL = re.compile(r"Total Array size is (\d{1,12}) bytes")
 _PATTERN = re.compile(r"(?m)^Src: (.*) - Complexity = (-?\d{1,9})\nDst: (.*)")
-_LATER = re.compile(r"ByHwMode|CheckUndef")
 _NOTED = {
     Op.RECORD,
     Op.CHECK_PREDICATE,
@@ -91,11 +100,12 @@ class Assembly:
 
     def _array(self) -> None:
         scan = self._scan
-        if scan.elements != [0]:
+        closing = versions.closing(self._llvm)
+        if scan.elements != [0] or not closing:
             self._tree()
-        if self._take() != 0 or self._index < len(scan.elements):
-            raise self._error("the table is complete, and a single 0 should follow")
-        self._code.append(0)
+        if (closing and self._take() != 0) or self._index < len(scan.elements):
+            raise self._error(f"the table is complete, and {'a single 0' if closing else 'nothing'} should follow")
+        self._code += closing
         if not scan.is_closed:
             raise self._error("the file is cut short")
         total = _TOTAL.search(scan.tail, 0, 200)
@@ -142,7 +152,8 @@ class Assembly:
         code.append(self._pools.number_of("form_pool", form.key))
         value = form.implied.value
         for operand in form.fields:
-            for _ in range(self._count() if operand.counted else 1):
+            count = self._count() if operand.counted else int(operand.width != FIRST)
+            for _ in range(min(count, 1) if operand.width == LISTED else count):
                 value = self._operand(operand)
         op = form.implied.op
         if op in FINISHING:
@@ -169,7 +180,7 @@ class Assembly:
             raise self._error(self._why_no_opcode(str(name)))
         if form.implied.op == Op.EMIT_INTEGER and f"{name}{versions.SYMBOLIC}" in self._forms:
             elements, index = self._scan.elements, self._index
-            if len(form.fields) > 1:  # skip the type
+            if len(form.fields) > 1 and form.fields[0].width != FIRST:  # skip the type
                 while isinstance(element := elements[index], int) and element >= 128:
                     index += 1
                 index += 1
@@ -181,12 +192,10 @@ class Assembly:
         name = name[:80]
         if not name.startswith("OPC_"):
             return f"expected an opcode, found '{name}'"
-        if _LATER.search(name):
-            return f"{name} is an opcode of an LLVM after {NEWEST}, which isel cannot read"
-        if any(name[4:] in versions.forms(llvm) for llvm in range(OLDEST, NEWEST + 1)):
+        if any(name[4:] in versions.forms(llvm) for llvm in range(OLDEST, NEWEST_TABLE + 1)):
             return f"LLVM {self._llvm} has no opcode {name}"
         known = (form.name for form in self._forms.values())
-        return f"unknown opcode {name}, which is not in LLVM {OLDEST} to {NEWEST}" + did_you_mean(name, known)
+        return f"unknown opcode {name}, which is not in LLVM {OLDEST} to {NEWEST_TABLE}" + did_you_mean(name, known)
 
     def _take(self) -> Element:
         element = self._scan.elements[self._index]
@@ -213,6 +222,10 @@ class Assembly:
 
     def _operand(self, operand: Field) -> int:
         _, width, pool, _, _ = operand
+        if width == LISTED:
+            return self._variable()
+        if pool == "mode_pool":
+            return self._count()
         if width == VARIABLE and (not pool or isinstance(self._scan.elements[self._index], int)):
             number = self._variable()
             if pool:

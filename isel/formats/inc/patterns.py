@@ -9,11 +9,11 @@ from isel.support.valuetypes import shape
 from isel.table import description
 from isel.table.description import PatternInfo, Place, PredicateUse, Tree
 from isel.table.model import Table
+from isel.table.modes import from_type_set_text
 
 _MAX_DEPTH = 100
 _UNKNOWN = Tree(description.OTHER_LEAF, "?")
 _HEAD = re.compile(r"(\(?)([^\s:(),<]+)((?::\{ [^{}]*\})*+)( ?)")
-_TYPE = re.compile(r":\{ [^\[{}]*\[([^\]{}]*)\]")
 _SUFFIX = re.compile(r"<<P:(?:(\d{1,9}):)?Predicate_(\w+)>>|<<X:(\w+)>>|:\$pred:(\d{1,9}):(\w+)|:\$(\w+)")
 _CONDITION = re.compile(r"SET(?:[OU]?(?:EQ|NE|[GL][TE])|O|UO|TRUE2?|FALSE2?)")
 
@@ -74,7 +74,7 @@ def _tree(text: str, position: int, call_kinds: dict[str, str], depth: int) -> t
             operands.append((int(suffix[4]), suffix[5]))
         transform, binding = suffix[3] or transform, suffix[6] or binding
     kind = call_kinds.get(name, description.OPERATOR) if is_call else _leaf_kind(name)
-    value_types = tuple(_TYPE.findall(types))
+    value_types = tuple(map(from_type_set_text, types.split(":{")[1:]))
     tree = Tree(kind, name, value_types, tuple(children), binding, tuple(predicates), transform, tuple(operands))
     return tree, position
 

@@ -16,7 +16,7 @@ from isel.formats.layout.decode import LayoutSteps
 from isel.formats.safety import TableFault
 from isel.support.diagnostics import IselError, Location, Note
 from isel.support.monitor import SILENT, Monitor
-from isel.support.releases import NEWEST, OLDEST
+from isel.support.releases import OLDEST
 from isel.table.model import Header, Table
 from isel.table.steps import Op
 
@@ -32,9 +32,6 @@ class _Reading(NamedTuple):
 def read_inc(text: str, name: str, llvm: int | None = None, monitor: Monitor = SILENT) -> Table:
     monitor.phase("scan the text")
     scan = Scan(text, name, monitor)
-    if re.search(r"\bOperandLists\s?\[", scan.text):
-        cause = f"the OperandLists array is from an LLVM after {NEWEST}, which isel cannot read"
-        raise IselError(cause, scan.location(scan.text.count("\n", 0, scan.text.index("OperandLists")) + 1))
     readings = _best_readings(scan)
     possible = [version for reading in readings for version in reading.possible]
     if llvm is None and possible[0] == OLDEST and inc_version.is_indented_like_llvm10(scan):
@@ -82,6 +79,8 @@ def _read_as(scan: Scan, llvm: int) -> Table:
     scan.monitor.phase(f"assemble as LLVM {llvm}")
     assembly = Assembly(scan, llvm)
     sections = assembly.sections() | read_functions(scan)
+    if llvm >= versions.OPERAND_LISTS:
+        sections["operand_lists"] = scan.operand_lists()
     sections["header"] = [Header(_target(scan, sections["instruction_pool"]), llvm, imported=True, origin=scan.name)]
     table = EncodedTable(scan.name, sections)
     try:

@@ -14,6 +14,7 @@ from isel.support.monitor import Monitor
 Element: TypeAlias = int | str  # a number with its `|` worked out, or a symbol
 
 ARRAY_START = re.compile(r"MatcherTable\s{0,9}\[\s{0,9}\]\s{0,9}=\s{0,9}\{")
+_OPERAND_LISTS = re.compile(r"\bOperandLists\s{0,9}\[\s{0,9}\]\s{0,9}=\s{0,9}\{([^{}]*+)")
 _COMMENT_START = re.compile(r"/[/*]")
 _NAMED_TYPE = re.compile(r"/\*MVT::(\w+)\*/\s?(\d{1,3})(?:\|128,\s?(\d{1,3}))?")
 _VARIADIC = re.compile(r"OPFL_Variadic(\d|1[0-4])")
@@ -96,6 +97,17 @@ class Scan:
         for name, low, high in _NAMED_TYPE.findall(line) if "/*MVT::" in line else ():
             self.type_names[int(low) + 128 * int(high or 0)] = name
         return tuple(_element(text) for text in "".join(code.split()).split(",") if text)
+
+    def operand_lists(self) -> bytes:
+        """The second array, which LLVM 23 and later have."""
+        found = _OPERAND_LISTS.search(self.tail)
+        line = self.tail_line + (self.tail.count("\n", 0, found.start()) if found else 0)
+        if not found or found.end() == len(self.tail):
+            raise IselError("the file is cut short, before the end of the OperandLists array", self.location(line))
+        elements = self._split(re.sub(r"/\*[^*\n]{0,200}\*/|//.*", "", found[1]), "")
+        if odd := [str(each) for each in elements if not isinstance(each, int) or each > 255]:
+            raise IselError(f"expected a byte in OperandLists, found '{odd[0][:80]}'", self.location(line))
+        return bytes(map(int, elements))
 
     def line_of(self, element: int) -> int:
         return self.first_line + bisect_right(self._line_ends, min(element, len(self.elements) - 1))

@@ -9,24 +9,25 @@ from isel.formats.inc.scan import Scan
 from isel.formats.layout import versions
 from isel.formats.layout.decode import LayoutSteps
 from isel.formats.layout.type_numbers import type_numbers
-from isel.support.releases import NEWEST, OLDEST
+from isel.support.releases import NEWEST_TABLE, OLDEST
 from isel.table.model import Table
+from isel.table.rules import intrinsic_operand
 from isel.table.steps import FINISHING, NOWHERE, Op
 
 # Versions whose tables read alike, each under the one that stands for it.
-FAMILIES = {12: (10, 11, 12), 14: (13, 14, 15, 16, 17), 19: (18, 19), 20: (20,), 21: (21,), 22: (22,)}
+FAMILIES = {12: (10, 11, 12), 14: (13, 14, 15, 16, 17), 19: (18, 19), 20: (20,), 21: (21,), 22: (22,), 23: (23, 24)}
 STAMP = "Matcher table in the layout of LLVM "
 
 _SAMPLE = 10_000  # items; a table's integers agree with its comments throughout or hardly at all
 _MANY_INTRINSICS = 32  # so many are not all even by chance
-_INTRINSIC_OPERAND = {"ISD::INTRINSIC_WO_CHAIN": 0, "ISD::INTRINSIC_W_CHAIN": 1, "ISD::INTRINSIC_VOID": 1}
+_SIGN_OF_LISTS = re.compile(r"OperandList(?:\*/|s\s?\[)")
 _LITERAL = re.compile(r"(?<![\w\]])(-?\d{1,20}):\{")
 _INDENT = re.compile(r"(?m)^(?:/\* {0,9}\d{1,9}\*/)?( {0,400})OPC_")
 
 
 def possible_versions(scan: Scan) -> list[int]:
     """The versions that could have written the file, by its opcodes, its macros and its functions."""
-    possible = list(range(OLDEST, NEWEST + 1))
+    possible = list(range(OLDEST, NEWEST_TABLE + 1))
 
     def narrow(*fitting: int) -> None:
         # Evidence that contradicts stronger evidence is damage, which the assembler reports with its line.
@@ -35,7 +36,9 @@ def possible_versions(scan: Scan) -> list[int]:
     if stamp := re.search(STAMP + r"(\d\d)(?: to (\d\d))?", scan.head):
         narrow(*range(int(stamp[1]), int(stamp[2] or stamp[1]) + 1))
     symbols = {element for element in set(scan.elements) if isinstance(element, str)}
-    if "uint8_t" in scan.head[-40:]:
+    if _SIGN_OF_LISTS.search(scan.text) or any("ByHwMode" in symbol for symbol in symbols):
+        narrow(*range(versions.OPERAND_LISTS, NEWEST_TABLE + 1))
+    elif "uint8_t" in scan.head[-40:]:
         narrow(22)
     elif any(symbol.startswith("MVT::") for symbol in symbols):
         narrow(*range(versions.NUMERIC_TYPES))
@@ -98,9 +101,8 @@ def agreement_with_comments(table: Table) -> int:
 def has_likely_intrinsics(table: Table) -> bool:
     """Read with the wrong coding of integers, their numbers come out negative, or all even."""
     steps, numbers = LayoutSteps(table), set()
-    pending = [
-        (steps[0].cases[opcode], child) for opcode, child in _INTRINSIC_OPERAND.items() if opcode in steps[0].cases
-    ]
+    cases = steps[0].cases
+    pending = [(at, child) for opcode, at in cases.items() if (child := intrinsic_operand(str(opcode))) is not None]
     while pending:
         position, child = pending.pop()
         step = steps[position]

@@ -6,22 +6,28 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from isel.formats.compact.format import KINDS
 from isel.formats.inc import frame as inc_frame
 from isel.formats.layout import versions
 from isel.formats.layout.decode import LayoutSteps
 from isel.formats.layout.versions import FLAG_NAMES, Form
-from isel.formats.operands import EXTENDED, VARIABLE, WORD, Field, read_variable, to_signed
+from isel.formats.operands import EXTENDED, FIRST, LISTED, VARIABLE, WORD, Field, read_variable, to_signed
 from isel.support.diagnostics import IselError, Location
 from isel.support.monitor import SILENT, Monitor
 from isel.table.model import Table
+from isel.table.modes import is_by_mode
 from isel.table.steps import BRANCHES, FINISHING, Op, Step
 
 _NODES = (Op.EMIT_NODE, Op.MORPH_NODE_TO)
+_OPERANDS_ON_A_LINE = 20
 _MARGIN = len("/*     0*/")
 _SLOTS = Step._fields.index("slots")
 _TYPES = Step._fields.index("types")
 # What a short form adds to the name of the item that it stands for.
-_VARIANT = r"(?<=Child)\d(?!CondCode)|(?:I?\d+(?:_\d)?(?:None|Chain|GlueInput|GlueOutput)?|TwoByte|WithOperands|Res)$"
+_VARIANT = (
+    r"(?<=Child)\d(?!CondCode)"
+    r"|(?:I?\d+(?:_\d)?(?:None|Chain|GlueInput|GlueOutput)?|TwoByte|WithOperands|Res|(?:Res)?ByHwMode\d?)$"
+)
 
 
 def write_inc(table: Table, comments: bool = True, monitor: Monitor = SILENT) -> str:
@@ -35,21 +41,33 @@ def write_inc(table: Table, comments: bool = True, monitor: Monitor = SILENT) ->
     lines = [
         inc_frame.opening(table),
         *printer.lines(monitor),
-        "    0",
+        *["    0"] * len(versions.closing(table.llvm)),
         f"  }}; // Total Array size is {len(table.code)} bytes",
     ]
     if comments:
         lines += ["", "  // Opcode Histogram:", *_histogram(table, printer.uses)]
+    if table.llvm >= versions.OPERAND_LISTS:
+        lines += _operand_lists(table, comments)
     lines.append(inc_frame.closing(table))
     return "\n".join(lines)
 
 
 def _histogram(table: Table, uses: Counter[int]) -> Iterator[str]:
-    kinds = sorted(versions.forms(table.llvm).values(), key=lambda form: list(Op).index(form.implied.op))
+    order = [*(op for op, _ in KINDS), Op.COVERAGE]  # a list that never changes its order
+    kinds = sorted(versions.forms(table.llvm).values(), key=lambda form: order.index(form.implied.op))
     counts = dict.fromkeys((re.sub(_VARIANT, "", form.name) for form in kinds), 0)
     for number, count in uses.items():
         counts[re.sub(_VARIANT, "", versions.forms(table.llvm)[table.form_pool[number]].name)] += count
     return (f"  // #{name:<40} = {count}" for name, count in counts.items())
+
+
+def _operand_lists(table: Table, comments: bool) -> Iterator[str]:
+    lists = table.operand_lists or b"\0"  # C++ has no empty arrays
+    yield "\n  static const uint8_t OperandLists[] = {"
+    for start in range(0, len(lists), _OPERANDS_ON_A_LINE):
+        numbers = ", ".join(map(str, lists[start : start + _OPERANDS_ON_A_LINE]))
+        yield f"  /* {start} */ {numbers}," if comments else f"  {numbers},"
+    yield "  };"
 
 
 def _one_line(text: str) -> str:
@@ -69,7 +87,7 @@ class _Printer:
         self.uses: Counter[int] = Counter()
 
     def lines(self, monitor: Monitor) -> Iterator[str]:
-        if len(self._code) == 1:
+        if self._code == versions.closing(self._table.llvm):
             return
         notes = self._table.notes if self._comments else {}
         for step, nesting in LayoutSteps(self._table).sweep(monitor):
@@ -160,13 +178,21 @@ class _Printer:
                 offset += 1
                 label = "#VTs" if operand.attribute == _TYPES else "#Ops"
                 line.append(f"{count}{self._aside(label) if line is second else ''},")
-            for _ in range(count):
+            if operand.width == FIRST:
+                first[0] = f"{form.name}{self._aside(_by_mode_text(step.types[0]))},"
+                continue
+            for _ in range(min(count, 1) if operand.width == LISTED else count):
                 text, offset = self._element(operand, offset)
                 line.append(text + ",")
         return " ".join(first), " ".join(second), offset - step.offset
 
     def _element(self, operand: Field, offset: int) -> tuple[str, int]:
         table, code = self._table, self._code
+        if operand.width == LISTED:
+            text, end = self._variable(offset)
+            return self._aside("OperandList") + text, end
+        if operand.pool == "mode_pool":
+            return f"{self._aside(_by_mode_text(table.mode_pool[code[offset]]))}{code[offset]}", offset + 1
         if operand.width == VARIABLE:
             text, end = self._variable(offset, operand.sign)
             if not operand.pool:
@@ -190,6 +216,10 @@ class _Printer:
             return str(value), end
         groups = "".join(f"{byte & 127}|128," for byte in self._code[offset : end - 1])
         return f"{groups}{self._code[end - 1]}{self._aside(meant)}", end
+
+
+def _by_mode_text(type: str) -> str:
+    return type if is_by_mode(type) else f"{{(*:{type})}}"
 
 
 def _flags(flags: int) -> str:

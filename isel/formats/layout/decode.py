@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
-from isel.formats.layout.versions import forms, label_field
+from isel.formats.layout.versions import closing, forms, label_field
 from isel.formats.operands import read_operands, read_variable
 from isel.formats.safety import MAX_NESTING, MAX_PATH, Effect, TableFault, effect_of, state_after
 from isel.support.monitor import SILENT, Monitor
@@ -36,7 +36,7 @@ class LayoutSteps(dict[int, Step]):
         self._overflow = table.overflowed
         known = forms(table.llvm)
         self._forms = [known.get(key) for key in table.form_pool]
-        self._start: _Context = (0, len(self._code) - 1, 0, 0, 0, 0)  # the last byte only closes the array
+        self._start: _Context = (0, len(self._code) - len(closing(table.llvm)), 0, 0, 0, 0)
         self._contexts = {0: self._start}
         self._known: dict[bytes, tuple[Op, tuple[Any, ...], Effect]] = {}  # most items occur many times
         self._last_lengths = [1] * 256
@@ -76,6 +76,8 @@ class LayoutSteps(dict[int, Step]):
         table, code = self._table, self._code
         if path > MAX_PATH:
             raise TableFault(table, offset, f"a pattern is over the limit of {MAX_PATH} items")
+        if limit == 0:
+            return Step(Op.SCOPE), []  # a target with no patterns
         # No item's bytes start with those of another, so a hit is right even if the length was only a guess.
         end = offset + self._last_lengths[code[offset]]
         known = self._known.get(code[offset:end])
@@ -106,8 +108,6 @@ class LayoutSteps(dict[int, Step]):
     def _decode_anew(self, context: _Context) -> tuple[Step, int]:
         offset, limit, _, recorded, _, _ = context
         table = self._table
-        if limit == 0:
-            return Step(Op.SCOPE), limit  # a target with no patterns
         form = self._forms[self._code[offset]]
         if form is None:
             raise TableFault(table, offset, f"LLVM {table.llvm} has no such opcode")

@@ -9,14 +9,14 @@ from typing import Any, TypeAlias
 from isel.compiler.matcher import tree
 from isel.formats.encoded import EncodedTable
 from isel.formats.layout import versions
+from isel.formats.layout.operand_lists import lay_out
 from isel.formats.layout.type_numbers import type_numbers
-from isel.formats.layout.versions import Form
-from isel.formats.operands import is_list, variable, write_operands
+from isel.formats.layout.writer import Writer
 from isel.formats.pools import Pools
-from isel.support.diagnostics import IselError, Location
 from isel.table import steps
 from isel.table.description import Description
 from isel.table.model import LLVM_LAYOUT, Header, Table, instruction_sections, intrinsic_sections
+from isel.table.modes import is_by_mode
 from isel.table.steps import CURRENT, Op, Step
 
 _Branch: TypeAlias = tree.Scope | tree.SwitchOpcode | tree.SwitchType
@@ -30,25 +30,26 @@ _PLAIN = {
     tree.CheckImmAllZerosV: Op.CHECK_IMM_ALL_ZEROS_V,
     tree.CheckFoldableChainNode: Op.CHECK_FOLDABLE_CHAIN_NODE,
 }
-_OPERANDS = [Step._fields.index(name) for name in ("child", "value", "symbol", "types", "slots", "flags")]
 
 
 def encode(matcher: list[tree.Item], description: Description, llvm: int, name: str = "") -> Table:
     """The table that `llvm-tblgen` of that version writes for this tree."""
     name = name or description.target
     numbering = _Numbering(matcher, llvm)
-    encoder = _Encoder(name, llvm, numbering, description)
-    encoder.prepend(b"\0")
-    encoder.sequence(matcher)
+    pools, operand_lists = _pools(matcher, description, llvm)
+    encoder = _Encoder(Writer(name, llvm, pools), numbering)
+    encoder.sequence(matcher or ([] if versions.closing(llvm) else [tree.Scope([])]))  # an array cannot be empty
     described = ("patterns", "pattern_predicates", "dropped", "operators", "registers", "register_classes", "features")
     sections = {
         "header": [Header(description.target, llvm)],
         "fragments": description.node_predicates,
-        **{section: getattr(description, section) for section in (*described, "processors")},
+        **{section: getattr(description, section) for section in (*described, "processors", "modes")},
         **intrinsic_sections(description.intrinsics),
         **instruction_sections(description.instructions),
         **numbering.sections(),
         **encoder.sections(),
+        **pools.sections(),
+        "operand_lists": operand_lists,
     }
     return EncodedTable(name, sections)
 
@@ -106,82 +107,67 @@ class _Numbering:
         return {section: [self._entries[section, key] for key in keys] for section, keys in self._numbers.items()}
 
 
-class _Encoder:
-    """Writes from the end to the start, so that the size of a body is known when its header is written."""
+def _pools(matcher: list[tree.Item], description: Description, llvm: int) -> tuple[Pools, bytes]:
+    """With what must be numbered before any item is written, and the operand lists."""
+    numeric = llvm >= versions.NUMERIC_TYPES
+    pools = Pools((dict(description.type_numbers) or type_numbers(llvm)) if numeric else {})
+    if llvm < versions.OPERAND_LISTS:
+        return pools, b""
+    by_mode: Counter[str] = Counter()
+    lists = []
+    for item in _items(matcher):
+        is_node = type(item) is tree.EmitNode
+        types = item.types if is_node else (getattr(item, "type", ""),)
+        if any(map(is_by_mode, types)):
+            by_mode.update(types)
+        if is_node:
+            lists.append(item.slots)
+    pools.assign("mode_pool", ((type, number) for number, (type, _) in enumerate(by_mode.most_common())))
+    array, indexes = lay_out(lists)
+    pools.assign("operand_lists", indexes.items())
+    return pools, array
 
-    def __init__(self, name: str, llvm: int, numbering: _Numbering, description: Description) -> None:
-        self._name = name
-        self._llvm = llvm
+
+class _Encoder:
+    """Turns items into steps for the writer, and notes where each lands."""
+
+    def __init__(self, writer: Writer, numbering: _Numbering) -> None:
+        self._writer = writer
         self._numbering = numbering
-        numeric = llvm >= versions.NUMERIC_TYPES
-        self._type_numbers = (dict(description.type_numbers) or type_numbers(llvm)) if numeric else {}
-        self._pools = Pools(self._type_numbers)
-        self._pieces: list[bytes] = []
-        self._size = 0
         self._encoded: dict[tree.Item, _Encoded] = {}
-        self._nodes: dict[Hashable, bytes] = {}
-        self._forms: dict[Op, list[Form]] = {}
-        for form in versions.forms(llvm).values():
-            self._forms.setdefault(form.implied.op, []).append(form)
         self._symbol_values: dict[str, int] = {}
         # Each of these is keyed by the distance from the end of the table.
         self._notes: dict[int, str] = {}
         self._finishes: dict[int, int] = {}
         self._overflow: dict[int, int] = {}
 
-    def prepend(self, piece: bytes) -> None:
-        self._pieces.append(piece)
-        self._size += len(piece)
-
     def sequence(self, items: Sequence[Any]) -> None:
+        writer = self._writer
         for item in reversed(items):
             kind = type(item)
             if kind in _BRANCHES:
-                self._branch(item)
+                writer.branch(_BRANCHES[kind], _bodies(item), self.sequence)
             elif kind is tree.EmitNode:
                 self._node(item)
             else:
                 piece, overflow, note = self._encoded.get(item) or self._encode(item)
-                self.prepend(piece)
+                writer.prepend(piece)
                 if note:
-                    self._notes[self._size] = note
+                    self._notes[writer.size] = note
                 for index, value in overflow:
-                    self._overflow[self._size - index] = value
+                    self._overflow[writer.size - index] = value
                 if kind is tree.CompleteMatch:
-                    self._finishes[self._size] = item.pattern
+                    self._finishes[writer.size] = item.pattern
 
     def _node(self, node: tree.EmitNode) -> None:
-        """Many nodes differ only in their instruction, which is the two bytes after the opcode."""
-        flags = _flags(node)
-        shape = (node.types, node.slots, flags, node.pattern is None)
-        if shape not in self._nodes:
-            op = Op.EMIT_NODE if node.pattern is None else Op.MORPH_NODE_TO
-            step = Step(op, symbol=node.instruction, types=node.types, slots=node.slots, flags=flags)
-            self._nodes[shape] = self._bytes(step, {})
-        piece = self._nodes[shape]
-        number = self._pools.number_of("instruction_pool", node.instruction)
-        if number > 0xFFFF:
-            raise IselError("the table cannot hold over 65,536 instructions", Location(self._name))
-        self.prepend(piece[:1] + number.to_bytes(2, "little") + piece[3:])
+        writer, op = self._writer, Op.EMIT_NODE if node.pattern is None else Op.MORPH_NODE_TO
+        writer.prepend(writer.node(op, node.instruction, node.types, node.slots, _flags(node)))
         if node.pattern is not None:
-            self._finishes[self._size] = node.pattern
+            self._finishes[writer.size] = node.pattern
         elif node.types:
-            self._notes[self._size] = f"Results ={_slot_list(node.new_slot, len(node.types))}"
+            self._notes[writer.size] = f"Results ={_slot_list(node.new_slot, len(node.types))}"
         if node.deactivation_symbol:
-            self.prepend(self._bytes(Step(Op.CAPTURE_DEACTIVATION_SYMBOL), {}))
-
-    def _branch(self, branch: _Branch) -> None:
-        op = _BRANCHES[type(branch)]
-        self.prepend(b"\0")
-        for label, body in reversed(_bodies(branch)):
-            end = self._size
-            self.sequence(body)
-            head = bytearray(variable(self._size - end))
-            if label:
-                case = Step(op, symbol=label, types=(label,))
-                write_operands([versions.label_field(op, self._llvm)], case, head, self._number_of, {})
-            self.prepend(bytes(head))
-        self.prepend(bytes([self._pools.number_of("form_pool", branch.kind)]))
+            writer.prepend(writer.item(Step(Op.CAPTURE_DEACTIVATION_SYMBOL), {}))
 
     def _encode(self, item: tree.Item) -> _Encoded:
         number = self._numbering.number(item)
@@ -190,33 +176,16 @@ class _Encoder:
             self._symbol_values[item.symbol] = item.value
         wide = (item.number if isinstance(item, tree.EmitRegister | tree.EmitCopyToReg) else number) > 255
         overflow: dict[int, int] = {}
-        self._encoded[item] = self._bytes(step, overflow, wide), tuple(overflow.items()), _note(item)
+        self._encoded[item] = self._writer.item(step, overflow, wide), tuple(overflow.items()), _note(item)
         return self._encoded[item]
-
-    def _bytes(self, step: Step, overflow: dict[int, int], wide: bool = False) -> bytes:
-        form = next((form for form in self._forms.get(step.op, ()) if _holds(form, step, wide)), None)
-        if form is None:
-            raise IselError(f"the tables of LLVM {self._llvm} cannot hold {step.op.spelling}", Location(self._name))
-        code = bytearray([self._pools.number_of("form_pool", form.key)])
-        try:
-            write_operands(form.fields, step, code, self._number_of, overflow)
-        except (OverflowError, ValueError):
-            cause = "over 255 operands, or a number over 65,535"
-            raise IselError(f"{step.symbol or step.op.spelling} has {cause}", Location(self._name)) from None
-        return bytes(code)
-
-    def _number_of(self, pool: str, symbol: str) -> int:
-        if pool == "type_pool" and self._type_numbers and symbol not in self._type_numbers:
-            raise IselError(f"LLVM {self._llvm} has no number for the type {symbol}", Location(self._name))
-        return self._pools.number_of(pool, symbol)
 
     def sections(self) -> dict[str, Any]:
         def offsets(by_distance: dict[int, Any]) -> list[int]:
-            return [self._size - distance for distance in reversed(by_distance)]
+            return [self._writer.size - distance for distance in reversed(by_distance)]
 
         overflow = zip(offsets(self._overflow), reversed(self._overflow.values()), strict=True)
         return {
-            LLVM_LAYOUT: b"".join(reversed(self._pieces)),
+            LLVM_LAYOUT: self._writer.code(),
             "overflow": [number for pair in overflow for number in pair],
             "finish_offsets": offsets(self._finishes),
             "finish_patterns": list(reversed(self._finishes.values())),
@@ -224,21 +193,7 @@ class _Encoder:
             "note_texts": list(reversed(self._notes.values())),
             "valued_symbols": list(self._symbol_values),
             "values_of_symbols": list(self._symbol_values.values()),
-            **self._pools.sections(),
         }
-
-
-def _holds(form: Form, step: Step, wide: bool) -> bool:
-    if form.wide and not wide:
-        return False
-    for attribute in _OPERANDS:
-        fields = [operand for operand in form.fields if operand.attribute == attribute]
-        value: Any = step[attribute]
-        if not fields and value != form.implied[attribute]:
-            return False
-        if fields and is_list(fields[0]) and not fields[0].counted and len(value) != len(fields):
-            return False
-    return True
 
 
 def _step(item: Any, number: int) -> Step:

@@ -1,4 +1,4 @@
-"""The numbers of the machine value types, for the versions whose tables hold them as numbers (LLVM 20 to 22)."""
+"""The numbers of the machine value types, for the versions whose tables hold them as numbers (from LLVM 20 on)."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ def _powers(first: int, last: int) -> list[int]:
     return [1 << exponent for exponent in range(first.bit_length() - 1, last.bit_length())]
 
 
-# The lane counts of each element type in LLVM 22, in the order of their numbers.
+# The lane counts of each element type in LLVM 23, in the order of their numbers.
 _FIXED = {
     "i1": [*range(1, 8), *_powers(8, 4096)],
     "i2": [128, 256],
@@ -18,9 +18,9 @@ _FIXED = {
     "i16": [*range(1, 8), *_powers(8, 512), 4096],
     "i32": [*range(1, 13), 16, 24, 32, 48, *_powers(64, 4096)],
     "i64": [1, 2, 3, *_powers(4, 256)],
-    "i128": [1],
+    "i128": [1, 2],
     "f16": [*range(1, 8), *_powers(8, 512), 4096],
-    "bf16": [1, 2, 3, *_powers(4, 128), 4096],
+    "bf16": [1, 2, 3, *_powers(4, 512), 2048, 4096],
     "f32": [*range(1, 13), *_powers(16, 2048)],
     "f64": [1, 2, 3, *_powers(4, 256)],
 }
@@ -34,6 +34,7 @@ _FIRST_ABSTRACT = {20: 504, 21: 504}  # from 22 on they follow the others
 _ADDED_IN = {
     21: "v4096i1 v4096i16 v4096i32 v4096f16 v4096bf16 amdgpuBufferFatPointer amdgpuBufferStridedPointer aarch64mfp8",
     22: "i256 i512 v5i1 v6i1 v7i1 v5i8 v6i8 v7i8 v5i16 v6i16 v7i16 v24i32 v48i32 v5f16 v6f16 v7f16 c64 c128 cPTR",
+    23: "v2i128 v256bf16 v512bf16 v2048bf16",
 }
 
 

@@ -1,4 +1,4 @@
-"""What differs between the tables of LLVM 10 to 22: the opcodes, their operands and the coding of integers."""
+"""What differs between the tables of LLVM 10 to 24: the opcodes, their operands and the coding of integers."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, Final, NamedTuple
 
-from isel.formats.operands import BYTE, EXTENDED, ROTATED, VARIABLE, WORD, WRAPPED, Field, field
+from isel.formats.operands import BYTE, EXTENDED, FIRST, LISTED, ROTATED, VARIABLE, WORD, WRAPPED, Field, field
 from isel.table.steps import CHAIN, CURRENT, GLUE_INPUT, GLUE_OUTPUT, MEMREFS, Op, Step
 
 # The first version with each change.
@@ -16,6 +16,8 @@ SHORT_FORMS: Final = 18  # and numbering by use count
 NUMERIC_TYPES: Final = 20
 PREDICATES_TAKE_VALUES: Final = 21
 EXTENDED_INTEGERS: Final = 22
+OPERAND_LISTS: Final = 23  # and types by hardware mode, and no 0 to close the array
+CHECK_UNDEF: Final = 24
 
 FLAG_NAMES: Final = {
     "OPFL_Chain": CHAIN,
@@ -27,9 +29,15 @@ SYMBOLIC: Final = ":symbol"  # ends the key of a form that LLVM spells like the 
 
 _CHILD = field("child", BYTE)
 _SLOT = field("slots", BYTE)
+_SLOTS = field("slots", VARIABLE, counted=True)
+_LISTED_SLOTS = field("slots", LISTED, pool="operand_lists", counted=True)
+_INSTRUCTION = field("symbol", WORD, pool="instruction_pool")
 _NUMBER = field("value", BYTE)
 _NAME = field("symbol", BYTE, pool="name_pool")
 _WIDE_NAME = field("symbol", WORD, pool="name_pool")
+_COND_CODE = field("symbol", BYTE, pool="cond_code_pool")
+_MODE_TYPE = field("types", BYTE, pool="mode_pool")
+_FIRST_MODE_TYPE = field("types", FIRST, pool="mode_pool")
 OPCODE: Final = field("symbol", WORD, pool="opcode_pool")
 FLAGS: Final = field("flags", BYTE)
 
@@ -45,6 +53,15 @@ class Form(NamedTuple):
     @property
     def name(self) -> str:
         return "OPC_" + self.key.removesuffix(SYMBOLIC)
+
+    @property
+    def is_by_mode(self) -> bool:
+        return "ByHwMode" in self.key
+
+
+def closing(llvm: int) -> bytes:
+    """What follows the last item."""
+    return b"" if llvm >= OPERAND_LISTS else b"\0"
 
 
 def type_field(llvm: int, *, counted: bool = False) -> Field:
@@ -62,7 +79,7 @@ def integer_sign(llvm: int) -> str:
 @cache
 def forms(llvm: int) -> dict[str, Form]:
     """The opcodes of a version by key. Of those that can hold an item, LLVM writes the first."""
-    groups = (_moves(llvm), _checks(llvm), _operands(llvm), _nodes(llvm))
+    groups = (_moves(llvm), _checks(llvm), _operands(llvm), _nodes(llvm), _by_mode(llvm))
     return {form.key: form for group in groups for form in group}
 
 
@@ -105,7 +122,7 @@ def _checks(llvm: int) -> Iterator[Form]:
             integer = field("value", VARIABLE, sign=integer_sign(llvm))
             yield _form(f"{subject}Integer", Op.CHECK_INTEGER, integer, child=child)
         if child in (CURRENT, 2):
-            yield _form(f"{subject}CondCode", Op.CHECK_COND_CODE, _NAME, child=child)
+            yield _form(f"{subject}CondCode", Op.CHECK_COND_CODE, _COND_CODE, child=child)
     if short:
         yield _form("CheckPatternPredicateTwoByte", Op.CHECK_PATTERN_PREDICATE, field("value", WORD), wide=True)
         for number in range(8):
@@ -125,6 +142,8 @@ def _checks(llvm: int) -> Iterator[Form]:
     yield _form("CheckOrImm", Op.CHECK_OR_IMM, field("value", VARIABLE, sign=WRAPPED))
     yield _form("CheckImmAllOnesV", Op.CHECK_IMM_ALL_ONES_V)
     yield _form("CheckImmAllZerosV", Op.CHECK_IMM_ALL_ZEROS_V)
+    if llvm >= CHECK_UNDEF:
+        yield _form("CheckUndef", Op.CHECK_UNDEF)
     yield _form("CheckFoldableChainNode", Op.CHECK_FOLDABLE_CHAIN_NODE)
 
 
@@ -169,8 +188,7 @@ def _operands(llvm: int) -> Iterator[Form]:
 
 
 def _nodes(llvm: int) -> Iterator[Form]:
-    instruction = field("symbol", WORD, pool="instruction_pool")
-    slots = field("slots", VARIABLE, counted=True)
+    instruction, slots = _INSTRUCTION, _LISTED_SLOTS if llvm >= OPERAND_LISTS else _SLOTS
     plain = {"None": 0, "Chain": CHAIN}
     glued = {"GlueInput": GLUE_INPUT, "GlueOutput": GLUE_OUTPUT}
     for key, op, suffixes in ("EmitNode", Op.EMIT_NODE, plain), ("MorphNodeTo", Op.MORPH_NODE_TO, plain | glued):
@@ -181,4 +199,23 @@ def _nodes(llvm: int) -> Iterator[Form]:
                     yield _form(f"{key}{count}{suffix}", op, instruction, *types, slots, flags=flags)
             yield _form(f"{key}{count}", op, instruction, FLAGS, *types, slots)
         yield _form(key, op, instruction, FLAGS, type_field(llvm, counted=True), slots)
-    yield _form("CompleteMatch", Op.COMPLETE_MATCH, slots)
+    yield _form("CompleteMatch", Op.COMPLETE_MATCH, _SLOTS)
+
+
+def _by_mode(llvm: int) -> Iterator[Form]:
+    """The forms for a type that depends on the hardware mode. The most used of those has short forms, ending in 0."""
+    if llvm < OPERAND_LISTS:
+        return
+    integer = field("value", VARIABLE, sign=integer_sign(llvm))
+    for suffix, value_type in ("ByHwMode0", _FIRST_MODE_TYPE), ("ByHwMode", _MODE_TYPE):
+        yield _form(f"CheckType{suffix}", Op.CHECK_TYPE, value_type)
+        for child in range(8):
+            yield _form(f"CheckChild{child}Type{suffix}", Op.CHECK_TYPE, value_type, child=child)
+        yield _form(f"EmitInteger{suffix}", Op.EMIT_INTEGER, value_type, integer)
+        yield _form(f"EmitInteger{suffix}{SYMBOLIC}", Op.EMIT_INTEGER, value_type, _NAME)
+    yield _form("CheckTypeResByHwMode", Op.CHECK_TYPE_RES, _NUMBER, _MODE_TYPE)
+    yield _form("EmitRegisterByHwMode2", Op.EMIT_REGISTER, _MODE_TYPE, _WIDE_NAME, wide=True)
+    yield _form("EmitRegisterByHwMode", Op.EMIT_REGISTER, _MODE_TYPE, _NAME)
+    node = _INSTRUCTION, FLAGS, _MODE_TYPE._replace(counted=True), _LISTED_SLOTS
+    yield _form("EmitNodeByHwMode", Op.EMIT_NODE, *node)
+    yield _form("MorphNodeToByHwMode", Op.MORPH_NODE_TO, *node)
