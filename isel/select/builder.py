@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cache
 
 from isel.cxx.values import Unknown, UnknownError
 from isel.dag.editor import EditError
@@ -15,7 +16,7 @@ from isel.select.hooks import call_hook
 from isel.select.match import Match
 from isel.support.valuetypes import CHAIN, GLUE
 from isel.table.steps import CHAIN as CHAIN_FLAG
-from isel.table.steps import GLUE_INPUT, GLUE_OUTPUT, MEMREFS, Op, Step, UnhandledStepError
+from isel.table.steps import GLUE_INPUT, GLUE_OUTPUT, MEMREFS, Op, Step, UnhandledStepError, is_fixed_type
 
 _CONVERTED = CONSTANTS | FLOAT_CONSTANTS
 
@@ -91,7 +92,7 @@ def _node_parts(
     memory: Sequence[MemoryOperand],
 ) -> tuple[tuple[str, ...], list[Value], Sequence[MemoryOperand]]:
     """The types, operands and memory operands of the instruction that a step makes."""
-    types = tuple(map(context.actual_type, step.types))
+    types = step.types if _are_fixed(step.types) else tuple(map(context.actual_type, step.types))
     operands = [slots[slot] for slot in step.slots]
     flags = step.flags
     if not flags:
@@ -109,6 +110,11 @@ def _node_parts(
     if flags & GLUE_INPUT and glue is not None:
         operands.append(glue)
     return types, operands, kept_memory(context, step.symbol, memory) if flags & MEMREFS else ()
+
+
+@cache
+def _are_fixed(types: tuple[str, ...]) -> bool:
+    return all(map(is_fixed_type, types))
 
 
 def kept_memory(context: Context, symbol: str, memory: Sequence[MemoryOperand]) -> Sequence[MemoryOperand]:

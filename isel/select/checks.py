@@ -146,7 +146,9 @@ class Checks:
         return not_shown(value) if value.node.opcode == UNKNOWN else value.node.opcode in _UNDEFINED
 
     def _type(self, step: Step, value: Value) -> Answer:
-        return not_shown(value) if value.type == UNKNOWN else self.context.is_type(value.type, step.types[0])
+        if value.type == UNKNOWN:
+            return not_shown(value)
+        return value.type == step.types[0] or self.context.is_type(value.type, step.types[0])
 
     def _result_type(self, step: Step, value: Value) -> Answer:
         node = value.node

@@ -12,12 +12,12 @@ to the interpreter.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import TypeAlias
 
 from isel.cxx.values import Unknown
 from isel.dag.nodes import INTRINSICS, Node, Value
-from isel.select.checks import Checks
+from isel.select.checks import Checks, Stack
 from isel.select.match import NOT_BUILT, Match
 from isel.select.vocabulary import intrinsic_number
 from isel.table.rules import Path, Rule, Site, intrinsic_operand
@@ -31,13 +31,14 @@ _Test: TypeAlias = Callable[[Step, Value], object]
 class _Question:
     """A step whose outcome varies within a kind. What follows an outcome is worked out when that first occurs."""
 
-    __slots__ = ("following", "otherwise", "path", "site", "step", "test")
+    __slots__ = ("following", "others", "otherwise", "path", "site", "step", "test")
 
     def __init__(self, site: Site, step: Step, path: Path, test: _Test | None, otherwise: _Alternatives) -> None:
         self.site = site
         self.step = step
         self.path = path
         self.test = test  # None for a check that needs more than the value at `path`
+        self.others = [site.slot(slot) for slot in step.slots] if step.op in CHECKS else []
         self.otherwise = otherwise
         self.following: dict[object, _Next] = {}
 
@@ -50,22 +51,22 @@ class _Winner:
         self._plan = rule.actions
         self._slots = rule.slots
         self._takers = [(it, path) for it, path in rule.steps if it.op.role is Role.RECORD and it.op is not Op.RECORD]
-        self._givers = [step for step, _ in rule.steps if step.op in (Op.CHECK_COMPLEX_PAT, Op.EMIT_MERGE_INPUT_CHAINS)]
+        self._complex = [check.step for check in rule.checks if check.op is Op.CHECK_COMPLEX_PAT]
+        self._merges = [check for check in rule.checks if check.op is Op.EMIT_MERGE_INPUT_CHAINS]
 
     def match(self, root: Node, given: _Given) -> Match | None:
         match = Match()
         match.position = self._position
         match.plan = self._plan
-        match.slots = slots = [NOT_BUILT if path is None else _value_at(root, path) for path in self._slots]
+        match.slots = slots = _values_at(root, self._slots)
         for step, path in self._takers:
             if match.take_from(_value_at(root, path).node, step) is not True:
                 return None
-        for step in self._givers:
-            values = given[step.next]
-            if step.op is Op.CHECK_COMPLEX_PAT:
-                slots[step.recorded : step.recorded + len(values)] = values
-            else:
-                match.chained, match.chains = [slots[slot] for slot in step.slots], values
+        for step in self._complex:
+            operands = given[step.next]
+            slots[step.recorded : step.recorded + len(operands)] = operands
+        for merge in self._merges:
+            match.chained, match.chains = _values_at(root, merge.others), given[merge.step.next]
         return match
 
 
@@ -110,11 +111,11 @@ class Shortcuts:
         return at.match(root, given)
 
     def _evaluate(self, question: _Question, root: Node, given: _Given) -> object:
-        step, stack = question.step, [root.result_value(0)]
+        step = question.step
+        stack: Stack = (root,)
         for child in question.path:
-            stack.append(stack[-1].node.operands[child])
-        others = [_value_at(root, question.site.slot(slot) or ()) for slot in step.slots]
-        outcome = self._checks.evaluate(step, tuple(stack), others)
+            stack += (stack[-1].node.operands[child],)
+        outcome = self._checks.evaluate(step, stack, _values_at(root, question.others))
         if isinstance(outcome, list):
             given[step.next] = outcome
             return True
@@ -145,9 +146,9 @@ class Shortcuts:
                 for alternative in reversed(site.inside(step)):
                     pending = alternative, pending
                 continue
-            if step.op in CHECKS and None in map(site.slot, step.slots):
-                break  # it reads a value that is not in the DAG
             question = self._question(site, step, pending)
+            if None in question.others:
+                break  # it reads a value that is not in the DAG
             if not _is_alike_for_the_kind(question, root):
                 return self._questions.setdefault((kind, site.position), question)
             is_there = all(child < len(root.operands) for child in question.path)
@@ -194,3 +195,13 @@ def _value_at(value: Value, path: Path) -> Value:
     for child in path:
         value = value.node.operands[child]
     return value
+
+
+def _values_at(root: Value, paths: Sequence[Path | None]) -> list[Value]:
+    values = []
+    for path in paths:
+        value = NOT_BUILT if path is None else root
+        for child in path or ():
+            value = value.node.operands[child]
+        values.append(value)
+    return values
