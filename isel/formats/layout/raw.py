@@ -5,8 +5,8 @@ The C++ is machine code there, so each piece becomes a call of an unknown functi
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
+from math import ceil
 from typing import Any, NamedTuple
 
 from isel.cxx.values import CONDITION_CODES
@@ -16,7 +16,6 @@ from isel.formats.layout.numbers import opcode_order
 from isel.formats.layout.type_numbers import type_numbers
 from isel.formats.layout.versions import closing
 from isel.formats.operands import read_variable
-from isel.support.diagnostics import IselError, Location
 from isel.table.description import ComplexPattern, NodePredicate, Transform
 from isel.table.model import LLVM_LAYOUT, Header, PatternComment, Table
 from isel.table.modes import unnamed_by_mode
@@ -109,26 +108,24 @@ def _survey(name: str, sections: dict[str, Any]) -> dict[str, Any]:
         "finish_offsets": list(finishes),
         "finish_patterns": list(range(len(finishes))),
         "pattern_comments": list(finishes.values()),
-        **_code_sections(counts, _result_counts(name, needs)),
+        **_code_sections(counts, _result_counts(needs)),
     }
 
 
-def _result_counts(name: str, needs: Mapping[tuple[int, ...], int]) -> dict[int, int]:
+def _result_counts(needs: Mapping[tuple[int, ...], int]) -> dict[int, int]:
     """The bytes do not say how many slots a complex pattern fills, but later items use slots that are past them.
 
     A pattern that is alone on some path gets the most that any such path needs, which leaves others alone in turn.
+    Those that only occur together share evenly, since only their sum shows.
     """
     counts: dict[int, int] = {}
-    while unknown := {number for numbers in needs for number in numbers} - counts.keys():
+    while open_paths := [numbers for numbers in needs if set(numbers) - counts.keys()]:
+        alone = [numbers for numbers in open_paths if len(set(numbers) - counts.keys()) == 1]
         found: dict[int, int] = {}
-        for numbers, results in needs.items():
-            uses = Counter(number for number in numbers if number in unknown)
-            if len(uses) == 1:
-                ((number, times),) = uses.items()
-                rest = results - sum(counts.get(other, 0) for other in numbers)
-                found[number] = max(found.get(number, 0), -(-rest // times))
-        if not found:
-            raise IselError(f"cannot tell how many results complex pattern {min(unknown)} has", Location(name))
+        for numbers in alone or open_paths[:1]:
+            unknown = [number for number in numbers if number not in counts]
+            rest = needs[numbers] - sum(counts.get(number, 0) for number in numbers)
+            found[unknown[0]] = max(found.get(unknown[0], 0), ceil(rest / len(unknown)))
         counts |= found
     return counts
 
