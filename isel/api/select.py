@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
 from isel.api.observer import Observer
@@ -20,10 +19,6 @@ if TYPE_CHECKING:
 _Piece = TypeVar("_Piece")
 
 
-class _Stopped(Exception):
-    """A block did not select. It unwinds the printers, so that they never finish a function that is incomplete."""
-
-
 def select(
     source: Input, request: Request, observer: Observer, check: Callable[[str], object] | None = None
 ) -> Selecting:
@@ -38,7 +33,8 @@ class Selecting:
     def __init__(
         self, source: Input, request: Request, observer: Observer, check: Callable[[str], object] | None
     ) -> None:
-        self._session = Session(source, request, observer.reporter, with_answers=check is not None)
+        # A function that fails costs only itself, so LLVM always goes on to the others.
+        self._session = Session(source, request._replace(keep_going=True), observer.reporter, check is not None)
         self._path = source.path
         self._request = request
         self._observer = observer
@@ -52,11 +48,11 @@ class Selecting:
         """`jobs` is how many processes may share a large file, for the format `dag`. None goes by its size."""
         if emit == "dag" and self._checker is None:
             return self._to_the_end(lambda: self._dumps(jobs))
-        return self._to_the_end(lambda: output.text(self._session, self._selections(), emit))
+        return self._to_the_end(lambda: output.text(self._session, self._request, self._selections(), emit))
 
     def assembly(self) -> Iterator[Line]:
         """The lines of the format `asm`, each with the instruction that it prints."""
-        return self._to_the_end(lambda: output.assembly_lines(self._session, self._selections()))
+        return self._to_the_end(lambda: output.assembly_lines(self._session, self._request, self._selections()))
 
     def run(self) -> None:
         """Only for what the observer and `check` are told."""
@@ -68,13 +64,11 @@ class Selecting:
         return map(self._checker.check if self._checker else self._observed, selections)
 
     def _observed(self, selection: Selection) -> Selection:
-        if not self._observer.selected(selection) and not self._request.keep_going:
-            raise _Stopped
+        self._observer.selected(selection)
         return selection
 
     def _to_the_end(self, pieces: Callable[[], Iterable[_Piece]]) -> Iterator[_Piece]:
-        with suppress(_Stopped):
-            yield from pieces()
+        yield from pieces()
         if self._checker is None:
             self._observer.finished(self._session.name, self._session.stops)
         elif not self._checker.finish():
@@ -101,5 +95,7 @@ class Selecting:
             if isinstance(block, str):
                 yield block
             else:
-                yield output.dump_text(self._observed(selector.select(block)))
+                selection = self._observed(selector.select(block))
+                if request.keep_going or not selection.failures:
+                    yield output.dump_text(selection)
                 block.discard()

@@ -17,7 +17,7 @@ from isel.session.input import open_input
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("input", metavar="INPUT", help=options.INPUT_HELP)
     parser.add_argument("--emit", choices=output.FORMATS, help="what to print (default: ptx)")
-    parser.add_argument("--keep-going", action="store_true", help="go on to the other blocks after a failure")
+    parser.add_argument("--keep-going", action="store_true", help="show a function that fails, as far as it selects")
     parser.add_argument("--function", default="", metavar="F", help="only this function")
     parser.add_argument("--check", action="store_true", help="compare with what LLVM selects; needs IR or a whole log")
     parser.add_argument(

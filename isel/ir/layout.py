@@ -44,6 +44,10 @@ class NaturalLayout:
         of = self.module.resolve(of)
         return self._pointer_bits(of.address_space) if of.kind == "pointer" else of.bits
 
+    def lane_bits(self, of: IrType) -> int:
+        """The room that each lane of a vector takes. 0 for any other type."""
+        return max(self.scalar_bits(of.members[0]), self._least_lane_bits) if of.kind == "vector" else 0
+
     def extent(self, of: IrType, depth: int = 0) -> Extent:
         if depth > MAX_NESTING:
             message = f"a type contains itself, or nests deeper than the limit of {MAX_NESTING} levels"
@@ -58,7 +62,7 @@ class NaturalLayout:
             element = self.extent(of.members[0], depth)
             return Extent(element.size * of.length, element.alignment)
         if of.kind == "vector":
-            size = (max(self.scalar_bits(of.members[0]), self._least_lane_bits) * of.length + 7) // 8
+            size = (self.lane_bits(of) * of.length + 7) // 8
             return Extent(power_of_two_for(size), power_of_two_for(size))
         if of.kind != "struct":
             size = (self.scalar_bits(of) + 7) // 8

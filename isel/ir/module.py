@@ -6,6 +6,7 @@ text that nobody asks about may be anything.
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Callable
 from functools import cached_property
@@ -123,6 +124,12 @@ class IrVariable:
     def is_constant(self) -> bool:
         return self.kind == "constant"
 
+    @property
+    def has_data(self) -> bool:
+        """Whether its initializer is written out. This is quick, however large that is."""
+        blank = "zeroinitializer", "undef", "poison", ","
+        return self.is_definition and Cursor(self._source, self._rest).token not in blank
+
     @cached_property
     def _definition(self) -> tuple[Constant, int]:
         cursor = Cursor(self._source, self._rest)
@@ -130,7 +137,11 @@ class IrVariable:
         def unsupported(word: str) -> IselError:
             return cursor.error(f"the initializer of @{self.name} uses '{word[:40]}', which isel cannot evaluate")
 
-        value = cursor.constant(self.type, unsupported) if self.is_definition else None
+        of = self.type
+        if self.kind in ("alias", "ifunc"):  # its target has a type of its own, unless it is an expression
+            cursor.expect(",")
+            of = cursor.type() if cursor.at_type() else IrType("pointer")
+        value = cursor.constant(of, unsupported) if self.is_definition else None
         words: dict[str, str] = {}
         while cursor.accept(","):
             _read_attribute(cursor, words)
@@ -205,6 +216,10 @@ class IrModule:
     def _cursor(self, kind: str, name: str) -> Cursor | None:
         offset = self._offsets[kind].get(name)
         return None if offset is None else Cursor(self.source, offset)
+
+    def error(self, message: str, variable: str) -> IselError:
+        """At the variable's line."""
+        return IselError(message, self.source.location(self._offsets["variable"][variable])._replace(column=0))
 
     def end_of_line(self, offset: int) -> int:
         end = self.source.text.find("\n", offset)
@@ -281,6 +296,17 @@ class IrModule:
                     for key, value in re.findall(r'!"([^"]*)"\s*,\s*i\d+\s+(-?\d{1,20})', text):
                         keys.setdefault(key, []).append(int(value))
         return self._annotations[listing]
+
+    @cached_property
+    def source_paths(self) -> dict[str, str]:
+        """The path of each file that the debug information names."""
+        files = re.findall(r'!DIFile\(filename: ("[^"\n]*"), directory: ("[^"\n]*")', self.source.text)
+        return {unquote(name): posixpath.join(unquote(folder), unquote(name)) for name, folder in reversed(files)}
+
+    @property
+    def assembly(self) -> list[str]:
+        """The lines of `module asm`."""
+        return list(map(unquote, re.findall(r'(?m)^[ \t]*module asm[ \t]+("[^"]*")', self.source.text)))
 
     def _metadata(self, name: str) -> str:
         cursor = self._cursor("metadata", name)

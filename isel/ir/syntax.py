@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import re
 import struct
 from collections.abc import Callable, Iterator
@@ -19,7 +20,9 @@ FLOAT_BITS = {"half": 16, "bfloat": 16, "float": 32, "double": 64, "x86_fp80": 8
 _CLOSING = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _SIZELESS = frozenset({"void", "label", "metadata", "token", "opaque", "x86_mmx", "x86_amx"})
 _ZEROS = frozenset({"zeroinitializer", "null", "false", "none"})
-_CASTS = frozenset({"bitcast", "addrspacecast", "ptrtoint", "inttoptr"})
+_CASTS = frozenset({"bitcast", "addrspacecast", "ptrtoint", "ptrtoaddr", "inttoptr", "trunc"})
+_ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "xor": operator.xor}
+_FLAGS = frozenset({"inbounds", "nuw", "nsw", "nusw"})
 
 
 class IrType(NamedTuple):
@@ -35,12 +38,14 @@ class IrType(NamedTuple):
 
 
 class Address(NamedTuple):
-    """A constant that points into a global, seen from `address_space`."""
+    """A constant that points into a global, seen from `address_space`. Without a symbol it is an offset from null."""
 
     symbol: str
     address_space: int
     steps: tuple[tuple[IrType, tuple[int, ...]], ...] = ()  # each getelementptr's type and indices
 
+
+_BYTE = IrType("integer", 8)
 
 # A scalar is its bits, and the integer 0 also stands for an aggregate of zeros. None is undef or poison.
 Constant: TypeAlias = "int | bytes | Address | list[Constant] | None"
@@ -204,11 +209,11 @@ class Cursor:
         return IrType("integer", int(word[1:])) if word[0] == "i" else IrType(word, FLOAT_BITS.get(word, 0))
 
     def constant(self, of: IrType, unsupported: Callable[[str], Exception]) -> Constant:
-        """A constant of the given type. An expression that is neither a cast nor an address is `unsupported`."""
+        """A constant of the given type. An expression whose value is no number or address is `unsupported`."""
         with self._nested():
             if self.token in _CLOSING:
                 return self._aggregate(unsupported)
-            if self.token in _CASTS or self.token == "getelementptr":
+            if self.token in _CASTS or self.token in _ARITHMETIC or self.token == "getelementptr":
                 return self._expression(unsupported)
             if self.accept("splat"):
                 self.expect("(")
@@ -229,33 +234,28 @@ class Cursor:
         return members
 
     def _expression(self, unsupported: Callable[[str], Exception]) -> Constant:
-        operator = self.take()
-        while self.token in ("inbounds", "nuw", "nusw"):
+        opcode = self.take()
+        while self.token in _FLAGS:
             self.take()
         if self.accept("inrange"):  # as in a pointer to a vtable
             self.skip_group()
         self.expect("(")
         of = self.type()
-        if operator in _CASTS:
-            value = self.constant(of, unsupported)
+        if opcode in _CASTS:
+            operand = self.constant(of, unsupported)
             self.expect("to")
-            to = self.type()
+            value = _cast(opcode, operand, of, self.type())
             self.expect(")")
-            if isinstance(value, Address):
-                return value._replace(address_space=to.address_space) if to.kind == "pointer" else value
-            if isinstance(value, int) and to.kind != "vector":
-                return value
-            raise unsupported(operator)
-        self.expect(",")
-        operands = []
-        for _ in self.each_until(")"):
-            self.accept("inrange")  # its place up to LLVM 18
-            operands.append(self.constant(self.type(), unsupported))
-        base, *indices = operands or [None]
-        numbers = tuple(index for index in indices if isinstance(index, int))
-        if not isinstance(base, Address) or len(numbers) != len(indices):
-            raise unsupported(operator)
-        return base._replace(steps=(*base.steps, (of, numbers)))
+        else:
+            operands = [self.constant(of, unsupported)] if opcode in _ARITHMETIC else []
+            self.expect(",")
+            for _ in self.each_until(")"):
+                self.accept("inrange")  # its place up to LLVM 18
+                operands.append(self.constant(self.type(), unsupported))
+            value = _arithmetic(opcode, operands) if opcode in _ARITHMETIC else _offset(of, operands)
+        if value is None:
+            raise unsupported(opcode)
+        return value
 
     def _scalar(self, of: IrType, unsupported: Callable[[str], Exception]) -> Constant:
         word = self.token
@@ -279,3 +279,33 @@ class Cursor:
             raise self.expected(f"a {of.kind} constant") from None
         self.take()
         return bits
+
+
+def _cast(opcode: str, value: Constant, of: IrType, to: IrType) -> int | Address | None:
+    if isinstance(value, Address):
+        return value._replace(address_space=to.address_space) if opcode == "addrspacecast" else value
+    if not isinstance(value, int) or to.kind == "vector":
+        return None
+    return value % (1 << of.bits) if opcode == "inttoptr" and 0 < of.bits < 64 else value
+
+
+def _arithmetic(opcode: str, operands: list[Constant]) -> int | Address | None:
+    match opcode, operands:
+        case _, [int(left), int(right)]:
+            return int(_ARITHMETIC[opcode](left, right))
+        case ("add", [Address() as address, int(distance)] | [int(distance), Address() as address]):
+            return _offset(_BYTE, [address, distance])
+        case "sub", [Address() as address, int(distance)]:
+            return _offset(_BYTE, [address, -distance])
+    return None
+
+
+def _offset(of: IrType, operands: list[Constant]) -> Address | None:
+    """What a getelementptr gives."""
+    base, *indices = operands or [None]
+    if isinstance(base, int):
+        base = Address("", 0, ((_BYTE, (base,)),))
+    numbers = tuple(index for index in indices if isinstance(index, int))
+    if not isinstance(base, Address) or len(numbers) != len(indices):
+        return None
+    return base._replace(steps=(*base.steps, (of, numbers)))

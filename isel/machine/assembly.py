@@ -22,6 +22,8 @@ from isel.machine.model import (
     SymbolOperand,
     VirtualRegister,
 )
+from isel.machine.phis import without_phis
+from isel.machine.sources import places_in, quoted
 from isel.machine.template import Field, Template, parse_template
 from isel.select.settings import Settings
 from isel.support.diagnostics import Reporter
@@ -45,25 +47,52 @@ class AssemblyPrinter:
         self.reporter = reporter
         self._templates: dict[str, Template | None] = {}
         self._inline_count = 0
+        self._files: dict[str, int] = {}  # the number of each `.file`
 
-    def lines(self, functions: Iterable[MachineFunction]) -> Iterator[Line]:
-        for index, function in enumerate(functions):
+    def lines(self, functions: Iterable[MachineFunction], is_excerpt: bool = False) -> Iterator[Line]:
+        """`is_excerpt` says that only some functions of a module were asked for."""
+        for index, function in enumerate(map(self.prepared, functions)):
             if index:
                 yield Line("")
+            yield from self.file_lines(function)
             if function.name:
                 yield Line(f"{function.name}:")
             yield from self.body_lines(function)
 
+    def prepared(self, function: MachineFunction) -> MachineFunction:
+        """The function as assembly can hold it."""
+        return without_phis(function)
+
+    def file_lines(self, function: MachineFunction) -> list[Line]:
+        """A `.file` for each source file that this function is the first to come from."""
+        sources = {instruction.source: None for block in function.blocks for instruction in block.instructions}
+        lines = []
+        for file in (place.file for source in sources for place in places_in(source)[:1]):
+            if file not in self._files:
+                self._files[file] = len(self._files) + 1
+                path = self.settings.ir.source_paths.get(file, file) if self.settings.ir else file
+                lines.append(Line(f".file {self._files[file]} {quoted(path)}"))
+        return lines
+
     def body_lines(self, function: MachineFunction) -> Iterator[Line]:
-        has_labels = len(function.blocks) > 1 or function.blocks[0].number > 0
-        if has_labels:
-            yield Line(f"\t{self.comment} A listing, not for an assembler: a dump holds no phi nodes.")
+        if function.missing:  # no assembler gets past this line
+            yield Line(f'\t.error "only a listing: {function.missing}";')
+        has_labels = len(function.blocks) > 1 or function.blocks[0].number > 0 or bool(function.blocks[0].successors)
         for block in function.blocks:
             if has_labels:
                 label = self.label(BlockOperand(block.number, block.name))
                 yield Line(f"{label}:\t{self.comment} {block.name}" if block.name else f"{label}:")
+            source = ""
             for instruction in block.instructions:
-                yield from self.instruction_lines(instruction)
+                lines = self.instruction_lines(instruction)
+                if lines and instruction.source not in ("", source):
+                    source = instruction.source
+                    yield from self._location_lines(source)
+                yield from lines
+
+    def _location_lines(self, source: str) -> list[Line]:
+        directives = (f".loc {self._files[file]} {line} {column}" for file, line, column in places_in(source)[:1])
+        return [Line(f"\t{directive}\t{self.comment} {source}") for directive in directives]
 
     def instruction_lines(self, instruction: MachineInstruction) -> list[Line]:
         text = self.spell(instruction)

@@ -17,6 +17,7 @@ from isel.machine.model import (
     SymbolOperand,
     VirtualRegister,
 )
+from isel.machine.sources import places_in
 from isel.table.model import Table
 
 
@@ -26,6 +27,7 @@ def machine_document(functions: Iterable[MachineFunction], table: Table, printer
             {
                 "number": block.number,
                 "name": block.name,
+                "successors": block.successors if block.successors is None else list(block.successors),
                 "instructions": [_instruction(instruction, table, printer) for instruction in block.instructions],
             }
             for block in function.blocks
@@ -34,7 +36,18 @@ def machine_document(functions: Iterable[MachineFunction], table: Table, printer
     return {
         "target": table.target,
         "llvm": table.llvm,
-        "functions": [{"name": function.name, "blocks": blocks(function)} for function in functions],
+        "functions": [{**_heading(function), "blocks": blocks(function)} for function in functions],
+    }
+
+
+def _heading(function: MachineFunction) -> dict[str, Any]:
+    objects = (function.stack or {}).items()
+    stack = [{"number": number, "size": size, "align": alignment} for number, (size, alignment) in objects]
+    return {
+        "name": function.name,
+        "missing": function.missing or None,
+        "stack": None if function.stack is None else stack,
+        "jump_tables": [{"number": number, "blocks": list(table)} for number, table in function.jump_tables.items()],
     }
 
 
@@ -54,7 +67,15 @@ def _instruction(instruction: MachineInstruction, table: Table, printer: Assembl
         "pattern": pattern and {"name": pattern.name, "file": pattern.place.file, "line": pattern.place.line},
         "hook": (origin and origin.hook) or None,
         "replayed": (origin and origin.replayed) or None,
+        "location": _location(instruction.source),
     }
+
+
+def _location(source: str) -> dict[str, Any] | None:
+    location = None
+    for place in reversed(places_in(source)):
+        location = {**place._asdict(), "inlined_at": location}
+    return location
 
 
 def _operand(operand: Operand) -> dict[str, Any]:

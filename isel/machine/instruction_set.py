@@ -44,6 +44,10 @@ class InstructionSet:
             self._classes[type] = max(fitting, key=lambda found: len(found.registers)).name if fitting else ""
         return self._classes[type]
 
+    def class_named(self, printed: str) -> str:
+        """The register class that machine IR prints so, in lower case. Empty if the table has none."""
+        return next((name for name in self._members if name.lower() == printed), "")
+
     def can_share(self, first: str, second: str) -> bool:
         """Whether one register can be in both classes, so that no copy is needed between them."""
         if first == second:

@@ -32,16 +32,31 @@ def mir_lines(functions: Iterable[MachineFunction]) -> Iterator[Line]:
             yield Line("")
         if function.name:
             yield Line(f"# Machine code for function {function.name}: IsSSA")
+        yield from map(Line, _heading(function))
         for block in function.blocks:
             if function.name:
                 yield Line("")
             yield Line(_label(block))
+            if block.successors:
+                yield Line("  successors: " + ", ".join(f"%bb.{number}" for number in block.successors))
             for instruction in block.instructions:
-                remark = remark_on(instruction)
-                yield Line(f"  {format_instruction(instruction)}{f' ; {remark}' if remark else ''}", instruction)
+                parts = format_instruction(instruction), remark_on(instruction), instruction.source
+                yield Line("  " + " ; ".join(filter(None, parts)), instruction)
         if function.name:
             yield Line("")
             yield Line(f"# End machine code for function {function.name}.")
+
+
+def _heading(function: MachineFunction) -> Iterator[str]:
+    if function.missing:
+        yield f"# Only a listing: {function.missing}."
+    if function.stack:
+        yield "Frame Objects:"
+        yield from (f"  fi#{index}: size={size}, align={align}" for index, (size, align) in function.stack.items())
+    if function.jump_tables:
+        yield "Jump Tables:"
+        for number, targets in function.jump_tables.items():
+            yield f"%jump-table.{number}: " + " ".join(f"%bb.{target}" for target in targets)
 
 
 def _label(block: MachineBlock) -> str:
@@ -92,8 +107,9 @@ def format_operand(operand: Operand) -> str:
 
 
 def block_identifier(block: BlockOperand) -> str:
-    """The block's number, or failing that what the dump calls it."""
-    return "_".join(filter(None, (block.name, block.address))) if block.number is None else str(block.number)
+    if block.number is not None:
+        return str(block.number)
+    return f"{block.name or 'unnamed'}_{block.stand_in}"
 
 
 def _symbol(symbol: SymbolOperand) -> str:

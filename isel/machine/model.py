@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Final, NamedTuple, TypeAlias
 
+from isel.dag.machine_code import StackObject
 from isel.dag.memory import MemoryOperand
 from isel.dag.nodes import Origin
 from isel.table.description import Instruction
@@ -13,6 +16,7 @@ if TYPE_CHECKING:
 
 # Instructions that every target has.
 COPY: Final = "COPY"
+PHI: Final = "PHI"  # its inputs are each value, followed by the block that it comes from
 IMPLICIT_DEF: Final = "IMPLICIT_DEF"
 INLINE_ASSEMBLY: Final = ("INLINEASM", "INLINEASM_BR")
 MARKERS: Final = ("LIFETIME_START", "LIFETIME_END", "EH_LABEL", "ANNOTATION_LABEL", "PSEUDO_PROBE", "FAKE_USE")
@@ -51,11 +55,11 @@ class SymbolOperand(NamedTuple):
 
 
 class BlockOperand(NamedTuple):
-    """A branch target. A dump gives its name and address, so its number is known only if that name is unique."""
+    """A branch target. In a bare dump, its number is known only if no other block has its name."""
 
     number: int | None
     name: str
-    address: str = ""
+    stand_in: int = 0  # tells apart the blocks of a function whose numbers are not known
 
 
 class FrameSlot(NamedTuple):
@@ -81,20 +85,36 @@ class MachineInstruction(NamedTuple):
     node: str = ""  # its id in the selected DAG
     origin: Origin | None = None
     is_selected: bool = True
+    source: str = ""  # as `Node.source`
+
+    @property
+    def is_terminator(self) -> bool:
+        if self.description is not None:
+            return "isTerminator" in self.description.flags
+        return self.name != PHI and any(isinstance(operand, BlockOperand) for operand in self.inputs)
 
 
 class MachineBlock(NamedTuple):
     number: int
     name: str  # of the IR block; may be empty
-    instructions: list[MachineInstruction]
+    instructions: list[MachineInstruction]  # its phis first
+    successors: tuple[int, ...] | None = None  # None where only a bare dump is known
 
 
 class MachineFunction(NamedTuple):
     name: str  # empty for a bare list of nodes
-    blocks: list[MachineBlock]
+    blocks: list[MachineBlock]  # one that does not end in a jump runs into the next
     registers: list[VirtualRegister]
     ir: IrFunction | None = None
     oldest_llvm: int = 0  # that can have printed the dump
+    stack: Mapping[int, StackObject] | None = None  # by frame index; None where only a bare dump is known
+    jump_tables: Mapping[int, tuple[int, ...]] = MappingProxyType({})
+    missing: str = ""  # why this is not all of the function, and so only a listing
+    has_failed: bool = False  # a node was not selected, or LLVM stopped in it
+
+    def operands(self) -> Iterator[Operand]:
+        """The inputs of every instruction."""
+        return (each for block in self.blocks for instruction in block.instructions for each in instruction.inputs)
 
 
 class Line(NamedTuple):

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from isel.dag.dump.printer import format_dag
+from isel.dag.nodes import Dag
 from isel.select.selector import Selection
+from isel.session.request import Request
 from isel.session.session import Session
 from isel.support.diagnostics import IselError, printable
 from isel.targets import registry
@@ -18,16 +20,16 @@ if TYPE_CHECKING:
 FORMATS = ("ptx", "asm", "mir", "dag", "json")
 
 
-def text(session: Session, selections: Iterable[Selection], emit: str) -> Iterator[str]:
+def text(session: Session, request: Request, selections: Iterable[Selection], emit: str) -> Iterator[str]:
     """The output in pieces, each made when it is asked for."""
     if emit not in FORMATS:
         raise IselError(f"unknown format '{emit}': expected one of {', '.join(FORMATS)}")
     if emit == "dag":
         return map(dump_text, selections)
     if emit == "json":
-        pieces = _json(session, selections)
+        pieces = _json(session, request, selections)
     else:
-        lines = _mir_lines(session, selections) if emit == "mir" else assembly_lines(session, selections)
+        lines = (_mir_lines if emit == "mir" else assembly_lines)(session, request, selections)
         pieces = (f"{line.text}\n" for line in lines)
     return map(printable, pieces)
 
@@ -36,30 +38,47 @@ def dump_text(selection: Selection) -> str:
     return printable(format_dag(selection.dag, "Partly selected" if selection.failures else "Selected"))
 
 
-def assembly_lines(session: Session, selections: Iterable[Selection]) -> Iterator[Line]:
+def assembly_lines(session: Session, request: Request, selections: Iterable[Selection]) -> Iterator[Line]:
     printer = registry.printer_for(session.table, session.settings, session.reporter)
-    return printer.lines(_functions(session, selections, printer.instructions))
+    return printer.lines(_functions(session, request, selections, printer.instructions), bool(request.function))
 
 
-def _mir_lines(session: Session, selections: Iterable[Selection]) -> Iterator[Line]:
+def _mir_lines(session: Session, request: Request, selections: Iterable[Selection]) -> Iterator[Line]:
     from isel.machine.mir import mir_lines
 
-    return mir_lines(_functions(session, selections, registry.instructions_for(session.table)))
+    return mir_lines(_functions(session, request, selections, registry.instructions_for(session.table)))
 
 
-def _json(session: Session, selections: Iterable[Selection]) -> Iterator[str]:
+def _json(session: Session, request: Request, selections: Iterable[Selection]) -> Iterator[str]:
     import json
 
     from isel.machine.document import machine_document
 
     printer = registry.printer_for(session.table, session.settings, session.reporter)
-    document = machine_document(_functions(session, selections, printer.instructions), session.table, printer)
-    yield json.dumps(document, indent=1) + "\n"
+    functions = _functions(session, request, selections, printer.instructions)
+    yield json.dumps(machine_document(functions, session.table, printer), indent=1) + "\n"
 
 
 def _functions(
-    session: Session, selections: Iterable[Selection], instructions: InstructionSet
+    session: Session, request: Request, selections: Iterable[Selection], instructions: InstructionSet
 ) -> Iterator[MachineFunction]:
-    from isel.machine.lower import lower
+    """One that failed is left out, unless the request is to keep going."""
+    from isel.machine.lower import by_function, lower_function
 
-    return lower((selection.dag for selection in selections), instructions, session.settings, session.reporter)
+    failed: set[Dag] = set()
+
+    def dag_of(selection: Selection) -> Dag:
+        failed.update([selection.dag] if selection.failures else [])
+        return selection.dag
+
+    for dags in by_function(map(dag_of, selections)):
+        has_failed = not failed.isdisjoint(dags)
+        failed.difference_update(dags)
+        if has_failed and not request.keep_going:
+            continue
+        function = lower_function(dags, instructions, session.settings, session.reporter)
+        if function.missing and session.compilation and dags[0].machine_code is None:
+            function, has_failed = function._replace(missing="LLVM stopped in this function"), True
+        elif function.missing:
+            session.reporter.warn(f"the output is only a listing: {function.missing}", once="listing")
+        yield function._replace(has_failed=has_failed)

@@ -7,6 +7,12 @@ let isTerminator = true in {
     def CBranch : Inst<(outs), (ins B1:$p, Label:$to), "@$p bra \t$to;", [(brcond i1:$p, bb:$to)]>;
     let isBarrier = true in
     def GOTO : Inst<(outs), (ins Label:$to), "bra.uni \t$to;", [(br bb:$to)]>;
+
+    // A jump table is written out at its branch: a heading, each target but the last, and the last with the jump.
+    def BRX_START : Inst<(outs), (ins i32imm:$table), "$$L_brx_$table: .branchtargets">;
+    def BRX_ITEM  : Inst<(outs), (ins Label:$to), "$to,">;
+    let isBarrier = true, isIndirectBranch = true in
+    def BRX_END   : Inst<(outs), (ins Label:$to, B32:$index, i32imm:$table), "$to;\nbrx.idx \t$index, $$L_brx_$table;">;
   }
   let isReturn = true, isBarrier = true in
   def Return : Effect<"ret", ret>;

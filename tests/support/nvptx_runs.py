@@ -10,7 +10,7 @@ from isel.dag.dump.printer import format_dag
 from isel.dag.dump.reader import parse_dags
 from isel.formats.load import load_table
 from isel.ir.module import IrModule
-from isel.machine.lower import lower
+from isel.machine.lower import by_function, lower_function
 from isel.machine.mir import mir_lines
 from isel.select.selector import Selector
 from isel.select.settings import Settings
@@ -39,7 +39,8 @@ class Run:
         return printer_for(self.table, self.settings, self.reporter)
 
     def functions(self):
-        return list(lower(self.dags, self.printer().instructions, self.settings, self.reporter))
+        instructions = self.printer().instructions
+        return [lower_function(dags, instructions, self.settings, self.reporter) for dags in by_function(self.dags)]
 
     def dag(self):
         return "\n\n".join(format_dag(dag, "Selected") for dag in self.dags)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from isel.dag.nodes import Node
+from isel.dag.nodes import Node, block_details
 from isel.select.context import Context
-from isel.select.hooks import Hooks, Unsupported
+from isel.select.hooks import Hooks, Undecided, Unsupported
+from isel.support.valuetypes import CHAIN, GLUE
 from isel.targets.nvptx import bit_fields, queries
 from isel.targets.nvptx.llvm22 import addressing as addressing22
 from isel.targets.nvptx.llvm22 import casts as casts22
@@ -46,7 +47,21 @@ def select_bit_field(context: Context, node: Node) -> Node | None:
 
 @hooks.select("ISD::BR_JT")
 def select_jump_table(context: Context, node: Node) -> Node:
-    raise Unsupported(
-        "brx.idx lists the blocks of its jump table, and a dump gives only the table's number; "
-        "LLVM makes no tables with the option min-jump-table-entries=1000"
+    """`brx.idx` lists its targets, with an instruction for each."""
+    if len(node.operands) != 3 or node.operands[1].node.opcode != "ISD::JumpTable":
+        raise Unsupported("br_jt takes a chain, a JumpTable and an index")
+    chain, table, index = node.operands
+    code = context.dag.machine_code
+    tables = {str(number): targets for number, targets in code.jump_tables.items()} if code else {}
+    if code is None or not tables.get(table.node.value.name):
+        raise Undecided("brx.idx lists the blocks of its jump table, which only IR or a whole log as input gives")
+    *targets, last = (
+        context.leaf("ISD::BasicBlock", CHAIN, name, block_details(name, target))
+        for target in tables[table.node.value.name]
+        for name in [code.blocks[target].name if target in code.blocks else ""]
     )
+    number = context.constant(int(table.node.value.name))
+    entry = context.machine_node("NVPTX::BRX_START", (CHAIN, GLUE), (number, chain))
+    for target in targets:
+        entry = context.machine_node("NVPTX::BRX_ITEM", (CHAIN, GLUE), (target, *entry.results))
+    return context.machine_node("NVPTX::BRX_END", (CHAIN,), (last, index, number, *entry.results))

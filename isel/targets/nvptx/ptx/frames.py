@@ -1,11 +1,12 @@
-"""Room for a function's stack slots.
+"""Room for the stack slots of a function that comes from a bare dump.
 
-A dump numbers the slots and gives no sizes, and passes add and remove slots, so the numbers do not follow the IR's
-allocas. A slot that an access names is that alloca. Any other gets room for the largest thing that it could be.
+Such a dump numbers the slots and gives no sizes, and passes add and remove slots, so the numbers do not follow the
+IR's allocas. A slot that an access names is that alloca. Any other gets room for the largest that it could be.
 """
 
 from __future__ import annotations
 
+from isel.dag.machine_code import StackObject
 from isel.ir.layout import Extent, NaturalLayout, power_of_two_for
 from isel.ir.module import IrFunction
 from isel.ir.syntax import unquote
@@ -15,7 +16,7 @@ _LEAST_ALIGNMENT = 8  # LLVM may raise an object's alignment to the stack's, and
 _MOST_GUESSED_ALIGNMENT = 1024
 
 
-def frame_slots(function: MachineFunction, ir: IrFunction, layout: NaturalLayout) -> dict[int, Extent]:
+def estimated_stack(function: MachineFunction, ir: IrFunction, layout: NaturalLayout) -> dict[int, StackObject]:
     reached: dict[int, int] = {}  # the end of the furthest access
     names: dict[int, str] = {}
     alignment = _LEAST_ALIGNMENT
@@ -46,10 +47,10 @@ def frame_slots(function: MachineFunction, ir: IrFunction, layout: NaturalLayout
     slots = {}
     for slot, end in sorted(reached.items()):
         if known := objects.get(names.get(slot, "")):
-            slots[slot] = Extent(max(known.size, end, 1), alignment)
+            slots[slot] = StackObject(max(known.size, end, 1), alignment)
         else:  # a temporary for a vector is aligned to its size
             guessed = min(power_of_two_for(end + unplaced), _MOST_GUESSED_ALIGNMENT)
-            slots[slot] = Extent(max(largest, end + unplaced, 1), max(alignment, guessed))
+            slots[slot] = StackObject(max(largest, end + unplaced, 1), max(alignment, guessed))
     return slots
 
 

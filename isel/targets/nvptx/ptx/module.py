@@ -1,16 +1,17 @@
-"""What surrounds the instructions in a PTX module: its header, declarations, signatures, registers and frames."""
+"""What surrounds the instructions in a PTX module: its header, and each function's signature, registers and frame."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from isel.ir.layout import NaturalLayout
 from isel.ir.module import IrFunction, IrModule
-from isel.machine.model import BlockOperand, FrameSlot, Line, MachineFunction, SymbolOperand, VirtualRegister
-from isel.support.diagnostics import Reporter
+from isel.machine.assembly import AssemblyPrinter
+from isel.machine.model import FrameSlot, Line, MachineFunction
 from isel.targets.nvptx.annotations import is_kernel
-from isel.targets.nvptx.ptx.frames import frame_slots
+from isel.targets.nvptx.ptx.declarations import Declarations
+from isel.targets.nvptx.ptx.frames import estimated_stack
 from isel.targets.nvptx.ptx.instruction_set import REGISTER_KINDS, RegisterKind
 from isel.targets.nvptx.ptx.signatures import Signatures
 from isel.targets.nvptx.ptx.variables import Variables
@@ -18,42 +19,52 @@ from isel.targets.nvptx.subtarget import NvptxSubtarget
 
 
 class ModulePrinter:
-    def __init__(self, ir: IrModule, subtarget: NvptxSubtarget, triple: str, reporter: Reporter) -> None:
+    def __init__(self, printer: AssemblyPrinter, ir: IrModule, subtarget: NvptxSubtarget) -> None:
+        self._printer = printer
         self._ir = ir
         self._subtarget = subtarget
-        self._reporter = reporter
+        triple = printer.settings.triple or ir.triple
         self._pointer_bits = 32 if triple.partition("-")[0] == "nvptx" else 64
         self._is_opencl = "nvcl" in triple
         lane_bits = 8 if subtarget.llvm <= 12 else 1  # vectors of i1 were laid out as bytes
         pointer_bits = partial(subtarget.pointer_bits, generic_bits=self._pointer_bits)
         self._layout = NaturalLayout(ir, pointer_bits, lane_bits, most_aligned=32 if subtarget.llvm >= 22 else 16)
         self._signatures = Signatures(self._layout, subtarget, self._is_opencl)
-        self._variables = Variables(self._layout, subtarget)
 
-    def lines(
-        self, functions: list[MachineFunction], body: Callable[[MachineFunction], Iterable[Line]]
-    ) -> Iterator[Line]:
-        subtarget = self._subtarget
+    def lines(self, functions: list[MachineFunction], is_excerpt: bool) -> Iterator[Line]:
+        """A function that has failed is all comments, and only declared, so that the others still assemble."""
+        subtarget, printer = self._subtarget, self._printer
         functions = self._with_unnamed_found(functions)
-        listings = [function for function in functions if not _is_whole(function)]
-        if listings:
+        kept = [function for function in functions if not function.has_failed]
+        variables = Variables(self._layout, subtarget)
+        declarations = Declarations(self._ir, kept, self._signatures, variables, printer.reporter)
+        declared = declarations.lines(is_excerpt)
+        if any(function.missing or function.ir is None for function in kept):
             yield Line("// This is a listing, not a module for ptxas: some functions cannot be completed from a dump.")
         yield Line(f".version {subtarget.ptx // 10}.{subtarget.ptx % 10}")
         yield Line(f".target {subtarget.gpu}{', texmode_independent' if self._is_opencl else ''}")
         yield Line(f".address_size {self._pointer_bits}")
-        if declarations := list(self._declare(functions)):
-            yield from map(Line, ["", *declarations])
+        files = [line for function in functions for line in printer.file_lines(function)]
+        for section in (files, list(map(Line, self._ir.assembly)), list(map(Line, declared))):
+            yield from [Line(""), *section] if section else ()
         for function in functions:
             yield Line("")
-            if function.ir is None:
-                yield Line(f"// {function.name or 'This block'} is not in the IR, so it has no signature.")
-                yield from body(function)
-                continue
-            yield from map(Line, self._opening(function, function.ir))
-            if len(function.blocks) == 1 and function.blocks[0].number == 0 and not _is_whole(function):
-                yield Line("\t// A listing, not for an assembler: this block is not the whole function.")
-            yield from body(function)
-            yield Line("}")
+            if function.has_failed:
+                yield Line(f"// {function.name} is not complete, so it is left out.")
+                yield from (line._replace(text=f"// {line.text}".rstrip()) for line in self._function(function))
+            else:
+                yield from self._function(function)
+        if aliases := declarations.aliases:
+            yield from map(Line, ["", *aliases])
+
+    def _function(self, function: MachineFunction) -> Iterator[Line]:
+        if function.ir is None:
+            yield Line(f"// {function.name or 'This block'} is not in the IR, so it has no signature.")
+            yield from self._printer.body_lines(function)
+            return
+        yield from map(Line, self._opening(function, function.ir))
+        yield from self._printer.body_lines(function)
+        yield Line("}")
 
     def _with_unnamed_found(self, functions: list[MachineFunction]) -> list[MachineFunction]:
         """A dump has no name for @0 or @1. If all such functions are there, they are in the order of the IR."""
@@ -63,31 +74,6 @@ class ModulePrinter:
             return functions
         remaining = iter(definitions)
         return [function if function.name else function._replace(ir=next(remaining)) for function in functions]
-
-    def _declare(self, functions: list[MachineFunction]) -> Iterator[str]:
-        """What the functions refer to: other functions first, and each variable after those in its initializer."""
-        defined = {function.ir.name for function in functions if function.ir}
-        used = [operand.name for operand in _operands(functions) if isinstance(operand, SymbolOperand)]
-        variables: list[str] = []
-        seen: set[str] = set()
-        todo = [(name, False) for name in reversed(dict.fromkeys(used))]
-        while todo:
-            name, is_ready = todo.pop()
-            variable = self._ir.variable(name)
-            if is_ready and variable:
-                variables.append(self._variables.declaration(variable))
-            elif variable and variable.name not in seen:
-                seen.add(variable.name)
-                if variable.kind in ("alias", "ifunc"):
-                    self._reporter.warn(f"@{name} is an {variable.kind}, which the module does not declare")
-                    continue
-                todo.append((name, True))
-                todo += [(symbol, False) for symbol in self._variables.symbols_in(variable)]
-            elif (callee := self._ir.function(name)) and callee.name not in seen:
-                seen.add(callee.name)
-                *lines, last = self._signatures.header(callee, callee.name in defined)
-                yield from (*lines, f"{last};")
-        yield from variables
 
     def _opening(self, function: MachineFunction, ir: IrFunction) -> Iterator[str]:
         yield from self._signatures.header(ir, True)
@@ -101,36 +87,14 @@ class ModulePrinter:
         for kind in dict.fromkeys(REGISTER_KINDS.values()):
             if kind in counts:
                 yield f"\t.reg .{kind.type} \t{kind.prefix}<{counts[kind]}>;"
-        has_frame = any(isinstance(operand, FrameSlot) for operand in _operands([function]))
-        slots = frame_slots(function, ir, self._layout) if has_frame else {}
-        for number, extent in slots.items():
-            yield f"\t.local .align {extent.alignment} .b8 \t__local_depot{number}[{extent.size}];"
+        slots = sorted({operand.number for operand in function.operands() if isinstance(operand, FrameSlot)})
+        stack = function.stack or (estimated_stack(function, ir, self._layout) if slots else {})
+        slots = [number for number in slots if number in stack]
+        for number in slots:
+            size, alignment = stack[number]
+            yield f"\t.local .align {alignment} .b8 \t__local_depot{number}[{max(size, 1)}];"
             yield f"\t.reg .b{self._pointer_bits} \t%SP{number};"
         if counts or slots:
             yield ""
         for number in slots:
             yield f"\tcvta.local.u{self._pointer_bits} \t%SP{number}, __local_depot{number};"
-
-
-def _operands(functions: Iterable[MachineFunction]) -> Iterator[object]:
-    for function in functions:
-        for block in function.blocks:
-            for instruction in block.instructions:
-                yield from instruction.inputs
-
-
-def _is_whole(function: MachineFunction) -> bool:
-    """Whether the function is this one block: it is selected, branches nowhere, and leaves nothing for another."""
-    block = function.blocks[0]
-    if function.ir is None or len(function.blocks) > 1 or block.number:
-        return False
-    instructions = block.instructions
-    if not all(instruction.is_selected for instruction in instructions):
-        return False
-    if any(isinstance(operand, BlockOperand) for operand in _operands([function])):
-        return False
-    if any(instruction.description and "isReturn" in instruction.description.flags for instruction in instructions):
-        return True
-    read = {operand for operand in _operands([function]) if isinstance(operand, VirtualRegister)}
-    is_pure = all(not instruction.outputs or not read.isdisjoint(instruction.outputs) for instruction in instructions)
-    return function.ir.body.block_count == 1 and is_pure

@@ -32,26 +32,28 @@ class PtxPrinter(AssemblyPrinter):
     comment: ClassVar[str] = "//"
     print_methods: ClassVar[Mapping[str, PrintMethod]] = PRINT_METHODS
 
-    def lines(self, functions: Iterable[MachineFunction]) -> Iterator[Line]:
+    def lines(self, functions: Iterable[MachineFunction], is_excerpt: bool = False) -> Iterator[Line]:
         ir = self.settings.ir
         if ir is None:
             return super().lines(functions)
         from isel.targets.nvptx.ptx.module import ModulePrinter
 
-        listed = list(functions)
+        listed = list(map(self.prepared, functions))
         llvm = max([self.instructions.llvm, *(function.oldest_llvm for function in listed)])
         subtarget = resolve(self.instructions.table, self.settings, Reporter(), llvm)  # selection gave its warnings
-        module = ModulePrinter(ir, subtarget, self.settings.triple or ir.triple, self.reporter)
-        return module.lines(listed, self.body_lines)
+        return ModulePrinter(self, ir, subtarget).lines(listed, is_excerpt)
+
+    def prepared(self, function: MachineFunction) -> MachineFunction:
+        return super().prepared(_without_round_trips(function))
 
     def body_lines(self, function: MachineFunction) -> Iterator[Line]:
         """Up to LLVM 20 a call is several instructions, each a few words of it. They go on one line."""
         call: list[Line] = []
-        for line in super().body_lines(_without_round_trips(function)):
+        for line in super().body_lines(function):
             if not call and not (line.text.startswith("\tcall") and ";" not in line.text):
                 yield line
                 continue
-            call.append(line)
+            call += [line] * (not line.text.startswith("\t.loc "))
             if ";" in line.text:
                 text = " ".join(part.text.strip() for part in call).replace("( ", "(").replace(" )", ")")
                 yield Line("\t" + text.replace(" ;", ";").replace(" ,", ","), call[0].instruction)

@@ -29,10 +29,11 @@ class Signatures:
         self._is_recent = subtarget.llvm > 14
         self._describes_pointers = is_opencl or self._is_recent
 
-    def header(self, function: IrFunction, is_definition: bool) -> list[str]:
-        """The lines before the function's body, or before the `;` of its declaration."""
-        name = identifier(function.name, function.linkage)
-        opening = linkage_text(function.linkage, is_definition) + (".entry " if is_kernel(function) else ".func ")
+    def header(self, function: IrFunction, is_definition: bool, name: str = "", linkage: str = "") -> list[str]:
+        """The lines before the function's body, or before the `;` of a declaration. An alias has its own name."""
+        linkage = linkage or function.linkage
+        name = identifier(name or function.name, linkage)
+        opening = linkage_text(linkage, is_definition) + (".entry " if is_kernel(function) else ".func ")
         if function.result.kind != "void" and not is_kernel(function):
             result = _GENERIC_POINTER if function.result.kind == "pointer" else function.result
             opening += f"({self._value(function, 0, result, function.prefix, 'func_retval0')}) "

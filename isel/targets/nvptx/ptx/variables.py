@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from isel.ir.layout import NaturalLayout
-from isel.ir.module import IrVariable
+from isel.ir.module import IrModule, IrVariable
 from isel.ir.syntax import Address, Constant, IrType
-from isel.support.diagnostics import IselError, Location
+from isel.support.diagnostics import IselError
 from isel.support.valuetypes import sign_extend, zero_extend
 from isel.targets.nvptx.annotations import annotations_in
 from isel.targets.nvptx.ptx.spelling import float_text, identifier, linkage_text, scalar_type
@@ -55,12 +55,12 @@ class Variables:
         if not value:
             return f"{opening} .b8 {name}[{extent.size or ('' if not variable.is_definition else 1)}];"
         type, items = self._items(variable, value, extent.size)
-        return f"{opening} .{type} {name}[{len(items)}] = {{{', '.join(items)}}};"
+        length = extent.size // (int(type[1:]) // 8)
+        return f"{opening} .{type} {name}[{length}] = {{{', '.join(items or ['0'])}}};"
 
     def _items(self, variable: IrVariable, value: Constant, size: int) -> tuple[str, list[str]]:
-        """The initializer as bytes, or as words where it holds addresses, and the type of each."""
-        if size > MAX_INITIALIZER_SIZE:
-            raise self._error(variable, f"is over the limit of {MAX_INITIALIZER_SIZE >> 20} MB")
+        """The initializer as bytes, or words if it holds addresses, and the type of each. PTX adds zeros."""
+        _check_size(self._module, variable, size)
         data = bytearray(size)
         addresses: dict[int, tuple[str, int]] = {}  # by offset, with the width
         for of, offset, scalar in self._scalars(variable.type, value):
@@ -73,7 +73,7 @@ class Variables:
                 bits = zero_extend(scalar, self._layout.scalar_bits(of))
                 data[offset : offset + room] = bits.to_bytes(room, "little")
         if not addresses:
-            return "b8", list(map(str, data))
+            return "b8", list(map(str, data.rstrip(b"\0")))
         width = max(1, *(room for _, room in addresses.values()))
         if size % width or any(offset % width or room != width for offset, (_, room) in addresses.items()):
             return "u8", self._masked_bytes(variable, data, addresses)
@@ -83,7 +83,8 @@ class Variables:
     def _masked_bytes(self, variable: IrVariable, data: bytearray, addresses: dict[int, tuple[str, int]]) -> list[str]:
         """In a packed struct, each byte of an address is picked by a mask: 0xFF00(name)."""
         if self._subtarget.ptx < 71:
-            raise self._error(variable, "holds addresses that are not aligned words of one size, which needs PTX 7.1")
+            problem = "holds addresses that are not aligned words of one size, which needs PTX 7.1"
+            raise self._module.error(f"the initializer of @{variable.name} {problem}", variable.name)
         items = list(map(str, data))
         for offset, (text, room) in addresses.items():
             items[offset : offset + room] = (f"0x{0xFF << 8 * byte:X}({text})" for byte in range(room))
@@ -94,10 +95,17 @@ class Variables:
         todo = [(of, 0, value)]
         while todo:
             of, offset, value = todo.pop()
-            if isinstance(value, list):
+            lane_bits = self._layout.lane_bits(of)
+            if isinstance(value, list) and lane_bits % 8:  # lanes of less than a byte are packed
+                lanes = (zero_extend(lane, lane_bits) if isinstance(lane, int) else 0 for lane in value)
+                packed = sum(lane << index * lane_bits for index, lane in enumerate(lanes))
+                yield of, offset, packed.to_bytes((len(value) * lane_bits + 7) // 8, "little")
+            elif isinstance(value, list):
                 for index, member in enumerate(value):
                     member_type, distance = self._layout.member(of, index)
                     todo.append((member_type, offset + distance, member))
+            elif isinstance(value, Address) and not value.symbol:
+                yield of, offset, self._offset(value)
             elif value:
                 yield of, offset, value
 
@@ -107,13 +115,34 @@ class Variables:
         return [scalar.symbol for _, _, scalar in parts if isinstance(scalar, Address)]
 
     def _address(self, address: Address) -> str:
+        offset = self._offset(address)
+        if not address.symbol:
+            return str(offset)
         variable = self._module.variable(address.symbol)
         target = variable or self._module.function(address.symbol)
         text = identifier(address.symbol, target.linkage if target else "external")
-        if address.address_space == GENERIC and variable is not None:
+        if address.address_space == GENERIC and variable is not None and variable.kind != "alias":
             text = f"generic({text})"
-        offset = sum(self._layout.offset(of, indices) for of, indices in address.steps)
         return f"{text}{offset:+}" if offset else text
 
-    def _error(self, variable: IrVariable, problem: str) -> IselError:
-        return IselError(f"the initializer of @{variable.name} {problem}", Location(self._module.source.name))
+    def _offset(self, address: Address) -> int:
+        return sum(self._layout.offset(of, indices) for of, indices in address.steps)
+
+
+def check_initializers(module: IrModule) -> None:
+    """Before LLVM is run, which would build each initializer in memory. What isel cannot read is left to LLVM."""
+    layout = NaturalLayout(module, lambda _: 64)
+    for name in module.variable_names:
+        try:
+            variable = module.variable(name)
+            size = layout.extent(variable.type).size if variable and variable.has_data else 0
+        except IselError:
+            continue
+        if variable:
+            _check_size(module, variable, size)
+
+
+def _check_size(module: IrModule, variable: IrVariable, size: int) -> None:
+    if size > MAX_INITIALIZER_SIZE:
+        limit = f"the initializer of @{variable.name} is over the limit of {MAX_INITIALIZER_SIZE >> 20} MB"
+        raise module.error(limit, variable.name)
