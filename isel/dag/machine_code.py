@@ -96,12 +96,12 @@ class MachineCode:
     """One function."""
 
     def __init__(self, text: str) -> None:
-        self._text = text
+        self.text = text
 
     @cached_property
     def blocks(self) -> dict[int, LoggedBlock]:
         """By number, in the order of their layout: a block that does not end in a jump runs into the next."""
-        _, *parts = re.split(_LABEL, self._text)
+        _, *parts = re.split(_LABEL, self.text)
         labelled = zip(map(int, parts[::3]), parts[1::3], parts[2::3], strict=True)
         return {number: LoggedBlock(number, name or "", text) for number, name, text in labelled}
 
@@ -123,4 +123,4 @@ class MachineCode:
 
     @cached_property
     def _heading(self) -> str:
-        return self._text.partition("\nbb.")[0]
+        return self.text.partition("\nbb.")[0]

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import ClassVar, TypeAlias
 
+from isel.machine.inline_assembly import MEMORY, groups_in
 from isel.machine.instruction_set import InstructionSet
 from isel.machine.mir import block_identifier, format_instruction, format_operand, remark_on
 from isel.machine.model import (
@@ -30,11 +31,6 @@ from isel.support.diagnostics import Reporter
 
 # (printer, the field's operands, its modifier) -> text, or None for operands that it cannot spell
 PrintMethod: TypeAlias = "Callable[[AssemblyPrinter, Sequence[Operand], str], str | None]"
-
-# The word before a group of inline assembly's operands: its kind in bits 0-2, its size from bit 3, and from bit 16
-# the group that it is tied to.
-_MEMORY_GROUP = 6
-_IS_TIED = 1 << 31
 
 
 class AssemblyPrinter:
@@ -170,22 +166,19 @@ class AssemblyPrinter:
         return f"[{' + '.join(map(self.operand, operands))}]"
 
     def _inline_assembly(self, inputs: list[Operand]) -> str | None:
-        """The operands are the text, metadata and flags, then groups, each after a word with its kind and size."""
         source = inputs[0] if inputs else None
         if not isinstance(source, SymbolOperand):
             return None
-        groups: list[str] = []
-        starts: list[int] = []
-        copies = ""
-        position = 3
-        while position < len(inputs) and isinstance(word := inputs[position], int):
-            if word & _IS_TIED and word >> 16 & 0x7FFF < len(starts) and position + 1 < len(inputs):
-                copies += self._tie(inputs, starts[word >> 16 & 0x7FFF], position + 1)
-            starts.append(position + 1)
-            members = inputs[position + 1 : position + 1 + (word >> 3 & 0x1FFF)]
-            is_address = word & 7 == _MEMORY_GROUP
-            groups.append(self.inline_address(members) if is_address else "".join(map(self.operand, members[:1])))
-            position += 1 + len(members)
+        layout = groups_in(inputs)
+        copies = "".join(
+            self._tie(inputs, layout[tied].start, start) for _, start, _, tied in layout if tied is not None
+        )
+        groups = [
+            self.inline_address(inputs[start:stop])
+            if kind == MEMORY
+            else "".join(map(self.operand, inputs[start:stop][:1]))
+            for kind, start, stop, _ in layout
+        ]
         specials = {
             "$": "$",
             "(": "{",

@@ -55,6 +55,9 @@ def lower_function(
     operands = Operands(dags, ir, instructions, reporter)
     blocks = [MachineBlock(dag.block_number or 0, dag.block, emit_block(dag, operands)) for dag in dags]
     function = MachineFunction(name, blocks, [], ir, min(dags[0].llvm_versions, default=0))
+    function = function._replace(
+        has_failed=not all(each.is_selected for block in blocks for each in block.instructions)
+    )
     if code is None:
         blocks.sort(key=lambda block: block.number)
         function = function._replace(missing=_missing_from_dump(function))

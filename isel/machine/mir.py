@@ -5,10 +5,12 @@ from __future__ import annotations
 import math
 import re
 import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from isel.dag.floats import float_value
+from isel.machine.inline_assembly import effects_in, groups_in
 from isel.machine.model import (
+    INLINE_ASSEMBLY,
     BlockOperand,
     FloatConstant,
     FrameSlot,
@@ -22,6 +24,7 @@ from isel.machine.model import (
     VirtualRegister,
 )
 
+_ROLES = {"regdef": "def ", "regdef-ec": "def early-clobber ", "clobber": "def early-clobber "}
 _SIGILS = {"global": "@", "external": "&"}
 _HEXADECIMAL_FLOATS = {"f16": "half 0xH{:04X}", "bf16": "bfloat 0xR{:04X}", "f80": "x86_fp80 0xK{:020X}"}
 
@@ -76,7 +79,8 @@ def remark_on(instruction: MachineInstruction) -> str:
 
 
 def format_instruction(instruction: MachineInstruction) -> str:
-    operands = list(map(format_operand, instruction.inputs))
+    is_assembly = instruction.name in INLINE_ASSEMBLY and instruction.inputs
+    operands = list(_inline_assembly(instruction.inputs) if is_assembly else map(format_operand, instruction.inputs))
     if description := instruction.description:
         for word, symbols in (("implicit-def", description.implicit_defs), ("implicit", description.implicit_uses)):
             operands += [f"{word} ${symbol.rpartition('::')[2].lower()}" for symbol in symbols]
@@ -86,6 +90,21 @@ def format_instruction(instruction: MachineInstruction) -> str:
     if instruction.memory:
         text += " :: " + ", ".join(f"({memory.text})" for memory in instruction.memory)
     return text
+
+
+def _inline_assembly(inputs: Sequence[Operand]) -> Iterator[str]:
+    yield " ".join([format_operand(inputs[0]), *(f"[{effect}]" for effect in effects_in(inputs))])
+    groups = groups_in(inputs)
+    for index, (kind, start, stop, tied_to) in enumerate(groups):
+        classes = [each.register_class for each in inputs[start:stop] if isinstance(each, VirtualRegister)]
+        detail = f":{classes[0]}" if kind.startswith("reg") and any(classes) else ""
+        yield f"${index}:[{kind}{detail if tied_to is None else f' tiedto:${tied_to}'}]"
+        for offset, operand in enumerate(inputs[start:stop]):
+            role = _ROLES.get(kind, "")
+            role = f"implicit-{role}" if role and isinstance(operand, PhysicalRegister) else role
+            # LLVM's count is one less, as it has the metadata last.
+            tie = "" if tied_to is None else f"(tied-def {groups[tied_to].start + offset - 1})"
+            yield f"{role}{format_operand(operand)}{tie}"
 
 
 def format_operand(operand: Operand) -> str:

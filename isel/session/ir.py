@@ -52,6 +52,7 @@ def compile_ir(source: Input, request: Request, reporter: Reporter, target: str 
         settings = settings._replace(cpu=cpu, features=features)
         reporter.note(f"taking --cpu {cpu} from the IR" + (f", with --features {features}" if features else ""))
     if back_end := target_of_triple(triple):
+        back_end.check_ir(module)
         settings = back_end.settings_for_ir(settings, text, llvm.version, reporter)
     return compilation_of(module.source, llvm, settings), settings
 

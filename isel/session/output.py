@@ -81,4 +81,4 @@ def _functions(
             function, has_failed = function._replace(missing="LLVM stopped in this function"), True
         elif function.missing:
             session.reporter.warn(f"the output is only a listing: {function.missing}", once="listing")
-        yield function._replace(has_failed=has_failed)
+        yield function._replace(has_failed=has_failed or function.has_failed)

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from isel.dag.nodes import Dag, Node
+    from isel.ir.module import IrModule
     from isel.machine.assembly import AssemblyPrinter
     from isel.machine.instruction_set import InstructionSet
     from isel.select.hooks import Hooks
@@ -58,6 +59,9 @@ class Target:
     def hooks(self, table: Table, reporter: Reporter) -> Hooks | None:
         """The stand-ins for the back end's C++."""
         return None
+
+    def check_ir(self, module: IrModule) -> None:
+        """Refuse a module that is over a limit, before LLVM spends time and memory on it."""
 
     def settings_for_ir(self, settings: Settings, module: str, llvm: int, reporter: Reporter) -> Settings:
         """With what the text of the module asks for, beyond its triple and its functions' CPU and features."""

@@ -1,6 +1,7 @@
 import gzip
 import lzma
 import os
+import re
 import subprocess
 import sys
 
@@ -48,7 +49,7 @@ def test_an_unreadable_file_is_one_error(tmp_path, content, cause):
     assert done.err.startswith(f"{tmp_path / 'bad'}: error: {cause}")
 
 
-def test_stops_at_a_failure_unless_told_to_keep_going(tmp_path):
+def test_what_fails_is_left_out_unless_told_to_keep_going(tmp_path):
     (tmp_path / "log").write_text(block("first") + block("second", MADD.replace("mul", "sdiv")) + block("third"))
     stopped, continued = (
         isel("select", tmp_path / "log", "--table", "toy", "--emit", "dag", *flags) for flags in ([], ["--keep-going"])
@@ -60,7 +61,7 @@ def test_stops_at_a_failure_unless_told_to_keep_going(tmp_path):
         "Partly selected",
         "Selected",
     ]
-    assert stopped.out == continued.out[: continued.out.index("Partly")]
+    assert stopped.out == re.sub(r"(?s)Partly.*?\n\n\n", "", continued.out)
 
 
 def test_a_feature_may_start_with_a_minus():

@@ -108,7 +108,7 @@ def read_everything(text):
         ("define void @f() {\n ret void", r"k\.ll:1:18: error: the function's body has no end"),
         ("@g = global " + "[1 x " * 5000, "nests deeper than the limit"),
         ("%t = type { %t }\n@g = external global %t", "contains itself"),
-        ("@g = global i64 mul (i64 1, i64 2)", "uses 'mul'"),
+        ("@g = global i64 xor (i64 ptrtoint (ptr @g to i64), i64 2)", "uses 'xor'"),
     ],
 )
 def test_faults(text, message):

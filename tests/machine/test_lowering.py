@@ -56,6 +56,7 @@ def test_json_says_where_each_instruction_came_from():
         "node": "t3",
         "covers": [{"id": "t3", "operation": "load"}, {"id": "t2", "operation": "add"}],
         "hook": None,
+        "location": None,
     }
     assert (copy["opcode"], copy["pattern"], copy["covers"]) == ("COPY", None, [])
 
@@ -78,14 +79,15 @@ t3: i1 = setcc t1, Constant:i32<2>, seteq:ch
 t4: ch = brcond t0, t2, BasicBlock:ch<one 0x10>
 t5: ch = brcond t4, t3, BasicBlock:ch< 0x20>"""
     text = dump("%bb.0 'f:'", branches) + dump("%bb.2 'f:one'", "t1: ch = NVPTXISD::RET_FLAG t0")
-    assert Run(text).statements() == [
-        "f:",
-        "// A listing, not for an assembler: a dump holds no phi nodes.",
+    run = Run(text)
+    name, obstacle, *code = run.statements()
+    assert (name, obstacle[:45]) == ("f:", '.error "only a listing: a bare dump has no ph')
+    assert code == [
         "$L__BB0:",
         "setp.eq.s32 %p1, %r0, 1;",
         "setp.eq.s32 %p2, %r0, 2;",
         "@%p1 bra $L__BB2;",
-        "@%p2 bra $L__BB0x20;",
+        "@%p2 bra $L__BBunnamed_1;",
         "$L__BB2: // one",
         "ret;",
     ]

@@ -44,8 +44,8 @@ SUBTARGETS = [
 
 
 def statements(ptx):
-    """Without registers or float constants: a dump rounds those that LLVM folded."""
-    text = re.sub(r"//.*|\b0[fd][0-9A-F]{8,16}\b|(?<=%)[a-z]+\d+", "", ptx[ptx.index("{", ptx.index(" f(")) :])
+    """Without registers."""
+    text = re.sub(r"//.*|(?<=%)[a-z]+\d+", "", ptx[ptx.index("{", ptx.index(" f(")) :])
     return {re.sub(r"^(?:[{}]|[\w$]+:(?!:))+", "", "".join(part.split())) for part in text.split(";")}
 
 
@@ -61,10 +61,10 @@ def outcomes(modules, subtarget, table="nvptx22", reached=None):
     settings = {"cpu": cpu, "features": features, "options": dict(option.partition("=")[::2] for option in options)}
     comparer = Comparer()
     for index, outcome in enumerate(run_llvm(modules, cpu, features, options=options, **machine)):
-        ptx, log, dumps = *outcome, outcome.dumps
-        if not dumps:
+        ptx, log = outcome
+        if not outcome.dumps:
             continue  # LLVM stopped before selection
-        run = Run(dumps, table, modules[index], **settings, **machine)
+        run = Run(log, table, modules[index], **settings, **machine)
         answers = list(parse_dags(log, stage="Selected")) if "Selected selection DAG" in log else []
         for answer, ours in zip(answers, run.dags, strict=False):
             difference = next(iter(comparer.differences(answer, ours)), None)

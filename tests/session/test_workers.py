@@ -29,4 +29,4 @@ def test_output_messages_and_status_are_the_same(run_isel, tmp_path, odd_block, 
     path.write_text("".join(odd_block if number == 300 else block(number) for number in range(BLOCKS)))
     alone, shared = (run_isel("select", path, "--table=toy", "--emit=dag", f"--jobs={jobs}", *flags) for jobs in (1, 3))
     assert (shared.returncode, shared.stderr, shared.stdout) == (status, alone.stderr, alone.stdout)
-    assert alone.stdout.count("Selected selection DAG") == {0: BLOCKS, 1: BLOCKS - 1 if flags else 300, 2: 300}[status]
+    assert alone.stdout.count("Selected selection DAG") == {0: BLOCKS, 1: BLOCKS - 1, 2: 300}[status]

@@ -12,7 +12,7 @@ from tests.support.nvptx_programs import SUBTARGETS, differences, mixed_module, 
 from tests.support.nvptx_runs import Case, cases_in
 
 RECORDED = Case(Path(__file__).parent / "data" / "tour10.json")
-needs_ptxas = pytest.mark.skipif(ptxas.find_ptxas() is None, reason="needs the nvidia-cuda-nvcc-cu12 package")
+needs_ptxas = pytest.mark.skipif(not ptxas.assemblers(), reason="needs the nvidia-cuda-nvcc-cu12 package")
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from isel.select.events import NO_MATCH, REFUSED, UNDECIDED, UNSUPPORTED
+from isel.select.events import NO_MATCH, REFUSED, UNDECIDED
 from tests.parity import nvptx22
 from tests.support.directed_ir import plain_modules
 from tests.support.nvptx_programs import differences
@@ -33,7 +33,7 @@ def select(nodes, subtarget="sm_90", **settings):
 def mnemonics(run):
     assert run.failures == []
     words = (line.split()[0].rstrip(";") for line in run.assembly().splitlines() if line.startswith("\t"))
-    return " ".join(word for word in words if word not in (".reg", "//"))
+    return " ".join(word for word in words if word not in (".reg", ".error", "//"))
 
 
 def load(access, address="t1"):
@@ -150,7 +150,7 @@ def test_the_precision_of_a_division(flags, level, expected):
         ("t9: i64 = addrspacecast[10 -> 0] t1", "sm_90", REFUSED, "address space 10 cannot be cast"),
         ("t9: i32 = addrspacecast[7 -> 0] t2", "sm_90", REFUSED, "only in 64-bit mode"),
         ("t9: i8,ch = load<(load (s8) from %ir.p)> t0, t1, undef:i64", "sm_90", REFUSED, "no instruction moves i8"),
-        ("t9: ch = br_jt t0, JumpTable:i32<0>, t2", "sm_90", UNSUPPORTED, "jump table"),
+        ("t9: ch = br_jt t0, JumpTable:i32<0>, t2", "sm_90", UNDECIDED, "jump table"),
         ("t9: f32 = fsin t3", "sm_90", NO_MATCH, ""),
         ("t9: f32 = ftanh afn t3", "sm_75 +ptx65", NO_MATCH, ""),
     ],

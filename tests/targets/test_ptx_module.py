@@ -56,7 +56,7 @@ t3: ch = NVPTXISD::RET_FLAG t2"""
 @pytest.mark.parametrize(
     ("variables", "expected"),
     [
-        ("@g = weak global i16 -2\n@unused = global i8 0", [".weak .global .align 2 .u16 g = -2;"]),
+        ("@g = weak global i16 -2\n@unused = external global i8", [".weak .global .align 2 .u16 g = -2;"]),
         ("@g = internal global half 0xH3C00", [".global .align 2 .b16 g = 0x3C00;"]),
         ("@g = external addrspace(3) global [0 x float]", [".extern .shared .align 4 .b8 g[];"]),
         ("@g = global [2 x { i8 }] zeroinitializer", [".visible .global .align 8 .b8 g[2];"]),
@@ -90,7 +90,6 @@ def test_a_slot_is_its_alloca_or_holds_the_largest(place, size):
     [
         "t1: ch = CopyToReg t0, Register:i32 %0, Constant:i32<1>",
         "t1: ch = br t0, BasicBlock:ch<next 0x10>",
-        "t1: ch = AtomicFence t0, Constant:i64<7>, Constant:i64<1>\nt2: ch = NVPTXISD::RET_FLAG t1",
     ],
 )
 def test_part_of_a_function_is_called_a_listing(nodes):

@@ -13,6 +13,7 @@ from isel.targets.target import Target
 
 if TYPE_CHECKING:
     from isel.dag.nodes import Dag, Node
+    from isel.ir.module import IrModule
     from isel.machine.assembly import AssemblyPrinter
     from isel.machine.instruction_set import InstructionSet
     from isel.select.hooks import Hooks
@@ -38,6 +39,11 @@ class Nvptx(Target):
         from isel.targets.nvptx.llvm22 import hooks as hooks22
 
         return hooks22.hooks
+
+    def check_ir(self, module: IrModule) -> None:
+        from isel.targets.nvptx.ptx.variables import check_initializers
+
+        check_initializers(module)
 
     def settings_for_ir(self, settings: Settings, module: str, llvm: int, reporter: Reporter) -> Settings:
         from isel.targets.nvptx.ir_settings import with_known_ptx, with_module_options

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable
 
+from isel.dag.floats import is_rounded
 from isel.dag.nodes import Dag
 from isel.select.events import NO_MATCH, REFUSED
 from isel.select.selector import Selection, failure_message
@@ -57,6 +58,10 @@ class Checker:
         self._write(f"{total:,} {'function' if total == 1 else 'functions'}: {'; '.join(parts) or 'LLVM reached none'}")
         return counts[_AGREES] == total and not self._session.stops
 
+    def fault_in(self, function: str) -> str | None:
+        """The verdict on a function, unless it was selected as LLVM does."""
+        return None if self._verdicts[function] == _AGREES else self._verdicts[function]
+
     def _judge(self, function: str, verdict: str) -> None:
         self._verdicts[function] = max(verdict, self._verdicts.get(function, _AGREES), key=_VERDICTS.index)
 
@@ -68,6 +73,9 @@ class Checker:
         differences = self._comparer.differences(answer, dag)
         for theirs, ours, remark in differences:
             self._write(f"{dag.title}: {remark or 'a node differs'}\n  LLVM: {theirs}\n  isel: {ours}")
+        if not differences and any(map(_has_rounded_floats, (dag, answer))):
+            self._write(f"{dag.title}: its floats agree to seven digits, and the log does not give their bits")
+            return _NO_ANSWER
         return _DIFFERS if differences else _AGREES
 
     def _without_answer(self, selection: Selection) -> str:
@@ -81,6 +89,10 @@ class Checker:
         if stop.cannot_select:
             self._write(f"{dag.title}: isel selects this block, and LLVM does not: {stop.cause}")
         return _DIFFERS if stop.cannot_select else _LLVM_STOPS
+
+
+def _has_rounded_floats(dag: Dag) -> bool:
+    return not dag.has_exact_floats and any(leaf.uses and is_rounded(leaf) for leaf in dag.leaves.values())
 
 
 def _is_sure(selection: Selection) -> bool:

@@ -68,6 +68,8 @@ def _outline(operand: Value) -> object:
     node = operand.node
     if not _is_inline(node):
         return operand.result
+    if node.opcode == "ISD::BasicBlock" and node.block_number is not None:
+        return node.opcode, node.block_number
     return node.types, node.details, "" if node.name.startswith("anonymous_") or _is_instruction(node) else node.name
 
 

@@ -73,7 +73,7 @@ class Variables:
                 bits = zero_extend(scalar, self._layout.scalar_bits(of))
                 data[offset : offset + room] = bits.to_bytes(room, "little")
         if not addresses:
-            return "b8", list(map(str, data.rstrip(b"\0")))
+            return "b8", list(map(str, data.rstrip(b"\0") if self._subtarget.llvm > 14 else data))
         width = max(1, *(room for _, room in addresses.values()))
         if size % width or any(offset % width or room != width for offset, (_, room) in addresses.items()):
             return "u8", self._masked_bytes(variable, data, addresses)
