@@ -57,6 +57,7 @@ def test_json_says_where_each_instruction_came_from():
         "covers": [{"id": "t3", "operation": "load"}, {"id": "t2", "operation": "add"}],
         "hook": None,
         "location": None,
+        "replayed": None,
     }
     assert (copy["opcode"], copy["pattern"], copy["covers"]) == ("COPY", None, [])
 
