@@ -109,7 +109,7 @@ def input_chains(context: Context, root: Node, matched: Sequence[Value]) -> list
     if doubt is not None:
         return doubt
     if len(matched) == 1:
-        return [matched[0].node.operands[0]]
+        return own_chain(matched[0].node)
     nodes = [value.node for value in matched]
     chains, seen = [], set(nodes)
     pending = [node.operands[0] for node in nodes]
@@ -124,6 +124,11 @@ def input_chains(context: Context, root: Node, matched: Sequence[Value]) -> list
     if chains and _reaches(context, (chain.node for chain in chains), nodes, set(), _SEARCH_LIMIT):
         return "another operation must run between the matched nodes"
     return chains
+
+
+def own_chain(node: Node) -> list[Value]:
+    """What an instruction waits for that stands for one node."""
+    return [node.operands[0]]
 
 
 def joined(context: Context, chains: Sequence[Value]) -> Value:

@@ -17,6 +17,7 @@ from typing import TypeAlias
 
 from isel.cxx.values import Unknown
 from isel.dag.nodes import INTRINSICS, Node, Value
+from isel.select.chains import own_chain
 from isel.select.checks import Checks, Stack
 from isel.select.match import NOT_BUILT, Match
 from isel.select.vocabulary import intrinsic_number
@@ -66,7 +67,10 @@ class _Winner:
             operands = given[step.next]
             slots[step.recorded : step.recorded + len(operands)] = operands
         for merge in self._merges:
-            match.chained, match.chains = _values_at(root, merge.others), given[merge.step.next]
+            if merge.step.next in given:
+                match.chained, match.chains = _values_at(root, merge.others), given[merge.step.next]
+            else:  # the root's chain alone, which was not asked about
+                match.chained, match.chains = (root,), own_chain(root)
         return match
 
 
@@ -151,10 +155,14 @@ class Shortcuts:
                 break  # it reads a value that is not in the DAG
             if not _is_alike_for_the_kind(question, root):
                 return self._questions.setdefault((kind, site.position), question)
-            is_there = all(child < len(root.operands) for child in question.path)
-            outcome = question.test(step, _value_at(root, question.path)) if is_there and question.test else None
-            pending = _after(question, outcome)
+            pending = _after(question, self._ask(question, root))
         return _NO_WAY
+
+    def _ask(self, question: _Question, root: Node) -> object:
+        if any(child >= len(root.operands) for child in question.path):
+            return None
+        test = question.test
+        return test(question.step, _value_at(root, question.path)) if test else self._evaluate(question, root, {})
 
     def _question(self, site: Site, step: Step, otherwise: _Alternatives) -> _Question:
         path = site.subject(step)
@@ -177,6 +185,8 @@ def _is_alike_for_the_kind(question: _Question, root: Node) -> bool:
     if question.test is _is_there:
         return len(path) <= 1
     op = CHECK_OF_SWITCH.get(step.op, step.op)
+    if op is Op.EMIT_MERGE_INPUT_CHAINS:
+        return question.others == [()]
     if op is Op.CHECK_INTEGER:
         return path == (intrinsic_operand(root.opcode),) and intrinsic_number(root) is not None
     if op is Op.CHECK_TYPE:
