@@ -10,7 +10,7 @@ from isel.cli import options, report
 from isel.render.progress import Progress
 from isel.session.input import open_input
 from isel.support.diagnostics import IselError
-from isel.support.source import write_atomically
+from isel.support.outputs import write_outputs
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +33,6 @@ def _percentage(text: str) -> float:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    options.check_output(arguments.lcov, *arguments.inputs, arguments.table, arguments.ir)
     if arguments.lcov == "-" and (arguments.json or arguments.witness):
         raise IselError("--lcov - takes standard output, so it does not go with --json or --witness")
     observer = report.make_observer()
@@ -41,7 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
     with report.showing(Progress("selecting inputs"), observer):
         found = coverage(map(open_input, arguments.inputs), request, observer, arguments.witness)
     if arguments.lcov:
-        write_atomically(arguments.lcov, found.counts.lcov())
+        write_outputs({arguments.lcov: found.counts.lcov()})
     if arguments.json:
         report.print_json(found.document())
     elif arguments.lcov != "-":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 import time
 from contextlib import suppress
@@ -10,9 +11,10 @@ from contextlib import suppress
 from isel.api.gen import gen
 from isel.cli import report
 from isel.cli.options import TABLE_HELP, add_table_options, table_spec
+from isel.formats.depfile import depfile
 from isel.render.progress import Progress
 from isel.support.diagnostics import IselError
-from isel.support.source import write_atomically
+from isel.support.outputs import write_outputs
 from isel.table.model import COMPACT, LLVM_LAYOUT
 
 # What LLVM's build may pass, and makes no difference to this table.
@@ -45,10 +47,12 @@ def run(arguments: argparse.Namespace) -> int:
     spec, observer, progress = table_spec(arguments.table, arguments), report.make_observer(), _TimedProgress()
     with report.showing(progress, observer):
         content, files = gen(spec, observer, encoding, not arguments.omit_comments, not arguments.no_cache)
+    outputs: dict[str, str | bytes] = {}
     if arguments.depfile:
-        write_atomically(arguments.depfile, _dependencies(arguments.output, files))
+        outputs[arguments.depfile] = depfile(arguments.output, files, observer.reporter)
     if not (arguments.write_if_changed and _holds(arguments.output, content)):
-        write_atomically(arguments.output, content)
+        outputs[arguments.output] = content
+    write_outputs(outputs)
     if arguments.time_phases:
         print(progress.report(), file=sys.stderr)
     return 0
@@ -61,6 +65,8 @@ def _check(arguments: argparse.Namespace) -> bool:
         raise IselError("isel does not write instrumented tables; `isel coverage` finds which patterns win without one")
     if arguments.depfile and output == "-":
         raise IselError("-d needs -o, which names what depends on the files")
+    if arguments.depfile and os.path.realpath(arguments.depfile) == os.path.realpath(output):
+        raise IselError(f"-o and -d both name {output}")
     if arguments.encoding == COMPACT and not output.lower().endswith(".isel"):
         raise IselError("only an .isel file can hold the compact encoding: use -o OUT.isel")
     if output.lower().endswith(".td"):
@@ -72,13 +78,6 @@ def _holds(path: str, content: bytes) -> bool:
     with suppress(OSError), open(path, "rb") as file:
         return path != "-" and file.read(len(content) + 1) == content
     return False
-
-
-def _dependencies(output: str, files: list[str]) -> str:
-    def escaped(path: str) -> str:
-        return path.replace(" ", "\\ ").replace("#", "\\#").replace("$", "$$")
-
-    return f"{escaped(output)}: {' '.join(map(escaped, sorted(files)))}\n"
 
 
 class _TimedProgress(Progress):

@@ -9,7 +9,8 @@ from isel.api.lint import lint, read_baseline
 from isel.cli import options, report
 from isel.cli.main import OBJECTS_BETWEEN_COLLECTIONS
 from isel.render.progress import Progress
-from isel.support.source import write_atomically
+from isel.support.outputs import write_outputs
+from isel.support.source import recording_reads
 from isel.tools.lint.findings import KINDS
 
 
@@ -25,15 +26,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     gc.set_threshold(10 * OBJECTS_BETWEEN_COLLECTIONS)  # nearly all that lint builds lives to the end
-    options.check_output(arguments.write_baseline, arguments.name, arguments.table)
     observer = report.make_observer()
-    known = read_baseline(arguments.baseline) if arguments.baseline else set()
+    with recording_reads():  # apart from the inputs, since --write-baseline may bring this very file up to date
+        known = read_baseline(arguments.baseline) if arguments.baseline else set()
     hooks = options.hooks_from(arguments)
     table = options.table_from(options.table_spec(arguments.name or arguments.table, arguments), observer)
     with report.showing(Progress(), observer):
         found = lint(table, observer, arguments.kind or (), known, arguments.triple, hooks)
     if arguments.write_baseline:
-        write_atomically(arguments.write_baseline, found.baseline())
+        write_outputs({arguments.write_baseline: found.baseline()})
         found = found._replace(known={finding.id for finding in found.findings})
     if arguments.write_baseline == "-":
         return 0

@@ -16,6 +16,7 @@ from importlib import import_module
 
 from isel import __version__
 from isel.support.diagnostics import IselError
+from isel.support.source import recording_reads
 
 OBJECTS_BETWEEN_COLLECTIONS = 50_000  # with Python's 700, collecting takes a quarter to a half of the time
 
@@ -40,7 +41,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # or Python searches every cache for cycles as it exits
     try:
-        status = _dispatch(list(sys.argv[1:] if argv is None else argv))
+        with recording_reads():  # so that no output replaces one of them
+            status = _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
     except IselError as error:
         print(error, file=sys.stderr)

@@ -8,7 +8,7 @@ import sys
 from isel.api.records import records
 from isel.cli import report
 from isel.support.diagnostics import printable
-from isel.support.source import write_atomically
+from isel.support.outputs import write_outputs
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,9 +26,9 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.file, observer, arguments.include_dirs, arguments.defines, arguments.llvm, arguments.json
     )
     if arguments.output != "-":
-        write_atomically(arguments.output, "".join(pieces))
+        write_outputs({arguments.output: "".join(pieces)})
     elif sys.stdout.isatty():
         sys.stdout.writelines(map(printable, pieces))
     else:
-        sys.stdout.buffer.writelines(piece.encode() for piece in pieces)
+        sys.stdout.buffer.writelines(piece.encode(errors="surrogateescape") for piece in pieces)
     return 0

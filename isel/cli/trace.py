@@ -9,7 +9,7 @@ from isel.api.trace import trace
 from isel.cli import options, report
 from isel.session.input import open_input
 from isel.support.diagnostics import IselError, printable
-from isel.support.source import write_atomically
+from isel.support.outputs import write_outputs
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +32,6 @@ def _node_id(text: str) -> str:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.html and arguments.style == "llvm":
         raise IselError("--html shows the trace as a tree, so it does not go with --style llvm")
-    options.check_output(arguments.html, arguments.input, arguments.table, arguments.ir)
     observer = report.make_observer()
     request = options.request_from(arguments, observer)
     request = request._replace(keep_going=request.keep_going or bool(arguments.html))
@@ -45,7 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
         page = TracePage(tracing.table, tracing.name, arguments.verbose)
         for block in tracing.blocks(page.start_block):
             page.finish_block(block.dag, block.nodes)
-        write_atomically(arguments.html, page.html())
+        write_outputs({arguments.html: page.html()})
     else:
         from isel.render.console import make_console
         from isel.render.trace import print_traces

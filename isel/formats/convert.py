@@ -10,19 +10,13 @@ from isel.formats import cache
 from isel.formats.encoded import EncodedTable
 from isel.formats.isel_file import is_isel_file, read_isel, write_isel
 from isel.formats.source import Source, open_stored
-from isel.support import collector
+from isel.support import collector, file_kinds
 from isel.support.diagnostics import IselError, Location, Reporter
 from isel.support.monitor import Monitor
 from isel.support.source import decode
 from isel.table.model import COMPACT, LLVM_LAYOUT, Table
 
-_SIGN_OF_INC = r"MatcherTable ?\[\]|OPC_MorphNodeTo|#if defined\(GET_DAGISEL_DECL"
 _SIGN_OF_PATTERNS = r"(?m)^[ \t]*(?:include|class|multiclass|def|defm|defvar|let|foreach|//|/\*)(?!\w)"
-_SIGNS_OF_INPUT = {
-    "a dump of a DAG": r"\bt\d+: [\w,]+ = |selection DAG: |Cannot select",
-    "LLVM IR": r"(?m)^(?:define |declare |target (?:triple|datalayout) |; ModuleID)",
-}
-_TELLING_LENGTH = 1 << 16
 
 
 class Converter:
@@ -127,16 +121,15 @@ class Converter:
 
 def _is_inc(text: str) -> bool:
     """A test of TableGen may quote a table in its comments, and is still a file of patterns."""
-    signs = (found.start() for found in re.finditer(_SIGN_OF_INC, text))
+    signs = (found.start() for found in re.finditer(file_kinds.SIGN_OF_INC, text))
     return any("//" not in text[max(0, start - 400) : start].rpartition("\n")[2] for start in signs)
 
 
 def _other_kind(text: str) -> str:
     """What a file is that was given in a table's place. One with a TableGen statement at all is left to the parser."""
-    head = text[:_TELLING_LENGTH]
-    if re.search(_SIGN_OF_PATTERNS, head):
-        return ""
-    return next((kind for kind, sign in _SIGNS_OF_INPUT.items() if re.search(sign, head)), "")
+    head = text[: file_kinds.TELLING_LENGTH]
+    kind = "" if re.search(_SIGN_OF_PATTERNS, head) else file_kinds.kind_of(head.encode())
+    return kind if kind in (file_kinds.DUMP, file_kinds.IR) else ""
 
 
 def _folder() -> str:

@@ -12,17 +12,20 @@ import sys
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from itertools import accumulate
 from typing import IO, TypeAlias, cast
 
 from isel.support.diagnostics import IselError, Location
 
 StrPath: TypeAlias = "str | os.PathLike[str]"
+FileId: TypeAlias = tuple[int, int]  # the same under every name of a file
 
 MAX_FILE_SIZE = 512 << 20  # for files that are read whole; LLVM's largest table is about 60 MB
 MAX_LINE_LENGTH = 16 << 20
 BITCODE_MAGIC = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 _CHUNK = 1 << 16
+_files_read: ContextVar[set[FileId]] = ContextVar("files read")
 
 
 class SourceFile:
@@ -48,6 +51,24 @@ def display_name(path: StrPath) -> str:
     return "<stdin>" if path == "-" else os.fspath(path)
 
 
+def file_id(status: os.stat_result) -> FileId:
+    return status.st_dev, status.st_ino
+
+
+@contextmanager
+def recording_reads() -> Iterator[set[FileId]]:
+    """Collect the files that are opened in the block. An enclosing block does not learn of them."""
+    token = _files_read.set(set())
+    try:
+        yield files_read()
+    finally:
+        _files_read.reset(token)
+
+
+def files_read() -> set[FileId]:
+    return _files_read.get(set())
+
+
 @contextmanager
 def open_bytes(path: StrPath) -> Iterator[io.BufferedReader]:
     """The file's bytes, decompressed. A failure to read them is an `IselError`."""
@@ -55,6 +76,8 @@ def open_bytes(path: StrPath) -> Iterator[io.BufferedReader]:
     try:
         with ExitStack() as stack:
             stream = cast(io.BufferedReader, sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb")))
+            with suppress(io.UnsupportedOperation):  # a stand-in for standard input is no file
+                files_read().add(file_id(os.fstat(stream.fileno())))
             head = stream.peek(6)
             if head.startswith(b"\x1f\x8b"):
                 import gzip

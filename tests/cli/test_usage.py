@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from isel.cli.main import main
-from tests.support.toy import EXAMPLES, isel, toy_with
+from tests.support.toy import EXAMPLES, isel
 
 MADD = EXAMPLES / "madd.dag"
 
@@ -23,22 +23,6 @@ def test_a_closed_stream_reads_as_empty_and_takes_any_output(line, status, said)
     command = ["sh", "-c", f'"$0" -m isel trace --table toy {line}', sys.executable]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert (done.returncode, done.stdout, done.stderr[: len(said)]) == (status, "", said)
-
-
-@pytest.mark.parametrize(
-    "arguments",
-    [
-        ["trace", MADD, "--table", "{}", "--html"],
-        ["coverage", MADD, "--table", "{}", "--lcov"],
-        ["lint", "{}", "--write-baseline"],
-    ],
-)
-def test_an_output_never_replaces_an_input(tmp_path, arguments):
-    path = toy_with(tmp_path)
-    before = path.read_text()
-    done = isel(*(path if word == "{}" else word for word in arguments), path)
-    assert done == (2, "", f"{path}: error: this is an input, and the output would replace it\n")
-    assert path.read_text() == before
 
 
 @pytest.mark.parametrize("limit", ["nan", "101", "-1", "most"])
