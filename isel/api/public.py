@@ -19,7 +19,7 @@ from isel.select.hooks import Hooks
 from isel.session.input import Input, open_input, text_input
 from isel.session.request import Request
 from isel.support.diagnostics import IselError, Reporter
-from isel.support.source import StrPath, decode, write_atomically
+from isel.support.source import FileId, StrPath, decode, recording_reads
 from isel.table.model import Table
 
 DEFAULT: Final = "<default>"  # as a `Config`'s `cpu` or `features`: LLVM's default, whatever the input says
@@ -29,6 +29,7 @@ _NOTHING = type(None)
 _Item = TypeVar("_Item")
 
 # What was said while a table was loaded, which each result made with it repeats.
+_inputs_of: WeakKeyDictionary[Table, set[FileId]] = WeakKeyDictionary()
 _notes_of: WeakKeyDictionary[Table, list[str]] = WeakKeyDictionary()
 
 
@@ -92,7 +93,9 @@ def load_table(
         llvm,
         None if intrinsics is None else _file(intrinsics),
     )
-    loaded = open_table(spec, reporter := Reporter())
+    with recording_reads() as inputs:
+        loaded = open_table(spec, reporter := Reporter())
+    _inputs_of[loaded] = inputs
     _notes_of[loaded] = reporter.messages
     return loaded
 
@@ -102,11 +105,13 @@ def save_table(table: Table, path: StrPath) -> None:
     from isel.formats.compact.encode import compact
     from isel.formats.inc.write import write_inc
     from isel.formats.isel_file import write_isel
+    from isel.support.outputs import write_outputs
 
     _expect("table", table, Table)
     _expect("path", path, *_PATH)
     is_isel = os.fspath(path).lower().endswith(".isel")
-    write_atomically(_file(path), write_isel(compact(table)) if is_isel else write_inc(table))
+    content = write_isel(compact(table)) if is_isel else write_inc(table)
+    write_outputs({_file(path): content}, _inputs_of.get(table, ()))
 
 
 def select_instructions(source: str | os.PathLike[str], config: Config | None = None, *, emit: str = "ptx") -> Result:

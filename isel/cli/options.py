@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from isel.api.observer import Observer
 from isel.api.request import TableSpec, make_request, open_table
 from isel.render.progress import Progress
-from isel.support.diagnostics import IselError, Location
+from isel.support.diagnostics import IselError
 from isel.table.bundled import BUNDLED
 from isel.table.model import Table
 from isel.targets.registry import DEFAULT
@@ -63,13 +62,6 @@ def add_subtarget_options(parser: argparse.ArgumentParser, selects: bool = True)
         group.add_argument("--hooks", metavar="MODULE", help="a Python module that stands in for the target's C++")
         group.add_argument("--no-replay", action="store_true", help="decide without the outcomes in LLVM's log")
     group.add_argument("--llc", default="", metavar="PATH", help="for IR as input: an llc built with assertions")
-
-
-def check_output(output: str | None, *inputs: str | None) -> None:
-    """Refuse to write over a file that the command reads."""
-    files = (path for path in inputs if path and os.path.isfile(path))
-    if output and os.path.isfile(output) and any(os.path.samefile(output, path) for path in files):
-        raise IselError("this is an input, and the output would replace it", Location(output))
 
 
 def table_spec(name: str | None, arguments: argparse.Namespace) -> TableSpec:

@@ -9,6 +9,7 @@ from isel.compiler.driver import compile_records
 from isel.formats.layout.encode import encode
 from isel.formats.layout.versions import NUMERIC_TYPES
 from isel.support.diagnostics import IselError, IselErrors, Reporter
+from isel.support.includes import Include
 from isel.support.monitor import Monitor
 from isel.table.model import Table
 from isel.tablegen.eval.recovery import FaultyRecords, join_errors
@@ -19,7 +20,8 @@ _CHECKED_VERSIONS = (10, 14, 16, 18, 21, 22)
 
 class Built(NamedTuple):
     table: Table
-    inputs: dict[str, str | None]  # the digest of each file read, and None for each place where an include was missed
+    digests: dict[str, str]  # of each file that was read, the main one first
+    includes: list[Include]
 
 
 def build_table(
@@ -35,8 +37,7 @@ def build_table(
         records = load_records(path, include_dirs, defines, llvm=llvm, reporter=reporter, progress=monitor.update)
     except FaultyRecords as faulty:
         raise _with_faulty_patterns(faulty, llvm, monitor) from None
-    inputs: dict[str, str | None] = dict.fromkeys(records.absent_files)
-    inputs |= {file.path: file.digest for file in records.files}
+    digests, includes = {file.path: file.digest for file in records.files}, records.includes
     matcher, description, llvm = compile_records(records, llvm, monitor)
     if "IselPrelude" in records.defs or records.llvm < NUMERIC_TYPES:
         description = description._replace(type_numbers=())  # only LLVM's own headers number types as its C++ does
@@ -45,7 +46,7 @@ def build_table(
         checked = ", ".join(map(str, _CHECKED_VERSIONS))
         reporter.warn(f"the table may differ from that of llvm-tblgen {llvm}: isel is checked against {checked}")
     monitor.phase("encode")
-    return Built(encode(matcher, description, llvm, path), inputs)
+    return Built(encode(matcher, description, llvm, path), digests, includes)
 
 
 def _with_faulty_patterns(faulty: FaultyRecords, llvm: int | None, monitor: Monitor) -> IselError:

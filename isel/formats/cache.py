@@ -8,25 +8,34 @@ from __future__ import annotations
 import json
 import os
 import zlib
-from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from typing import Final, NamedTuple
 
+from isel.formats.source import Source
 from isel.support.diagnostics import IselError
+from isel.support.includes import find_include
 from isel.support.source import bundled_path, cache_directory, read_bytes, write_atomically
 
 MAX_SIZE: Final = 1 << 30  # the entries that were used longest ago make room
 _PACKAGES = ("support", "tablegen", "table", "compiler", "formats")
 _SUFFIX = ".entry"
-_FAULTS = (OSError, ValueError, TypeError, AttributeError, IselError)
+_FAULTS = (OSError, ValueError, LookupError, TypeError, AttributeError, IselError)
+
+
+class Dependency(NamedTuple):
+    """A file that went into an entry. It is kept as the way to find it, since its path depends on the folder."""
+
+    includer: int  # an index into the entry's dependencies; -1 for the main file
+    included_as: str
+    digest: str
+    stored_name: str
 
 
 class Entry(NamedTuple):
     content: bytes
-    source: str  # the digest of the main input, which may be a pipe
-    inputs: Mapping[str, str | None]  # the digest of each file; None where one must not exist
+    dependencies: list[Dependency]  # the main file, and then each include
     messages: list[str]  # the notes and warnings of the run that made it
 
 
@@ -34,23 +43,38 @@ def digest(data: bytes) -> str:
     return sha256(data).hexdigest()
 
 
-def lookup(source: str, *key: object) -> Entry | None:
-    with suppress(*_FAULTS), open(_path(key), "rb") as file:
-        digests, checksum, inputs, messages = json.loads(file.readline())
-        if digests == [_code_digest(), source] and all(_current(path) == old for path, old in inputs.items()):
+def lookup(source: Source, product: str) -> tuple[Entry, list[str]] | None:
+    """The entry, and the path that each of its dependencies has now."""
+    with suppress(*_FAULTS), open(_path(source, product), "rb") as file:
+        code, checksum, rows, messages = json.loads(file.readline())
+        dependencies = [Dependency(*row) for row in rows]
+        if code == _code_digest() and (paths := _find_unchanged(source, dependencies)):
             content = file.read()
             if zlib.crc32(content) == checksum:
                 with suppress(OSError):
                     os.utime(file.fileno())
-                return Entry(content, source, inputs, messages)
+                return Entry(content, dependencies, messages), paths
     return None
 
 
-def store(entry: Entry, *key: object) -> None:
+def _find_unchanged(source: Source, dependencies: list[Dependency]) -> list[str] | None:
+    if dependencies[0].digest != digest(source.data):  # it may be a pipe, which cannot be read again
+        return None
+    paths = [source.path]
+    for includer, name, old_digest, _ in dependencies[1:]:
+        path = find_include(name, paths[includer], source.include_dirs)
+        if path is None or digest(read_bytes(path)) != old_digest:
+            return None
+        paths.append(path)
+    names = source.stored_names(paths)
+    return paths if [names[path] for path in paths] == [it.stored_name for it in dependencies] else None
+
+
+def store(source: Source, product: str, entry: Entry) -> None:
     with suppress(*_FAULTS):
-        head = json.dumps([[_code_digest(), entry.source], zlib.crc32(entry.content), entry.inputs, entry.messages])
+        head = json.dumps([_code_digest(), zlib.crc32(entry.content), entry.dependencies, entry.messages])
         os.makedirs(_folder(), mode=0o700, exist_ok=True)
-        write_atomically(_path(key), head.encode() + b"\n" + entry.content)
+        write_atomically(_path(source, product), head.encode() + b"\n" + entry.content)
         _make_room()
 
 
@@ -58,12 +82,10 @@ def _folder() -> str:
     return os.path.join(cache_directory(), "tables")
 
 
-def _path(key: tuple[object, ...]) -> str:
+def _path(source: Source, product: str) -> str:
+    places = [os.path.abspath(place) for place in (source.path, *source.include_dirs)]
+    key = places, source.defines, source.llvm, product
     return os.path.join(_folder(), digest(ascii(key).encode())[:32] + _SUFFIX)
-
-
-def _current(path: str) -> str | None:
-    return digest(read_bytes(path)) if os.path.isfile(path) else None
 
 
 @cache

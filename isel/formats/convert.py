@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 
-from isel.formats import cache
+from isel.formats import cache, places
 from isel.formats.encoded import EncodedTable
 from isel.formats.isel_file import is_isel_file, read_isel, write_isel
-from isel.formats.source import Source, open_stored
+from isel.formats.source import Source, beside_its_sources, open_stored
 from isel.support import collector, file_kinds
 from isel.support.diagnostics import IselError, Location, Reporter
+from isel.support.includes import Include
 from isel.support.monitor import Monitor
-from isel.support.source import decode
+from isel.support.source import decode, display_name
 from isel.table.model import COMPACT, LLVM_LAYOUT, Table
 
 _SIGN_OF_PATTERNS = r"(?m)^[ \t]*(?:include|class|multiclass|def|defm|defvar|let|foreach|//|/\*)(?!\w)"
@@ -27,27 +28,33 @@ class Converter:
         self._reporter = reporter
         self._monitor = monitor
         self._use_cache = use_cache
-        self._key = (source.name, source.path, source.include_dirs, source.defines, source.llvm, _folder())
-        self._digest = cache.digest(source.data)
-        self._inputs: dict[str, str | None] = {}
+        self._dependencies: list[cache.Dependency] = []
+        self._paths: list[str] = []  # of each of those
         self._messages: list[str] = []
         self._made: Table | None = None
 
     @property
     def files(self) -> list[str]:
         """The files that the last result was made from."""
-        return [path for path, digest in self._inputs.items() if digest is not None] or [self._source.path]
+        return list(dict.fromkeys(self._paths))
 
     def table(self, encoding: str) -> Table:
-        if is_isel_file(self._source.data) and (stored := open_stored(self._source)).encoding == encoding:
-            return stored
+        source = self._source
+        if is_isel_file(source.data) and (stored := open_stored(source)).encoding == encoding:
+            return beside_its_sources(stored, source)
         content = self.isel(encoding)
         collector.catch_up()  # the caller goes on, and can use the memory of the records
-        return self._made or read_isel(content, self._source.name)
+        table = self._made or read_isel(content, source.name)
+        if is_isel_file(source.data):
+            return beside_its_sources(table, source)
+        paths = {name: path for path, name in self._stored_names().items()}
+        return places.with_paths(table, lambda name: paths.get(name, name))
 
     def isel(self, encoding: str) -> bytes:
         def make() -> bytes:
             table = self._make_table()
+            if not is_isel_file(self._source.data):
+                table = places.for_storing(table, self._stored_names())
             if encoding == COMPACT:
                 from isel.formats.compact.encode import compact
 
@@ -69,6 +76,9 @@ class Converter:
 
         return self._cached("inc" if comments else "inc without comments", make)
 
+    def _stored_names(self) -> dict[str, str]:
+        return {display_name(path): it.stored_name for path, it in zip(self._paths, self._dependencies, strict=True)}
+
     def _cached(self, product: str, make: Callable[[], bytes]) -> bytes:
         content = self._lookup(product)
         if content is None:
@@ -76,16 +86,16 @@ class Converter:
             with collector.paused():
                 content = make()
             if self._use_cache:
-                entry = cache.Entry(content, self._digest, self._inputs, self._messages)
-                cache.store(entry, self._key, product)
+                cache.store(self._source, product, cache.Entry(content, self._dependencies, self._messages))
         return content
 
     def _lookup(self, product: str) -> bytes | None:
         self._monitor.phase("check the cache")
-        entry = cache.lookup(self._digest, self._key, product) if self._use_cache else None
-        if entry is None:
+        found = cache.lookup(self._source, product) if self._use_cache else None
+        if found is None:
             return None
-        self._inputs = dict(entry.inputs)
+        entry, self._paths = found
+        self._dependencies = entry.dependencies
         for message in entry.messages:
             self._report(message)
         return entry.content
@@ -98,6 +108,7 @@ class Converter:
     def _make_table(self) -> Table:
         """In LLVM's layout."""
         source = self._source
+        self._note_inputs({}, [])
         if is_isel_file(source.data):
             return open_stored(source).llvm_layout
         text = decode(source.data, source.name)
@@ -113,10 +124,19 @@ class Converter:
             raise IselError("patterns must be in a regular file, beside what they include", Location(source.name))
         from isel.formats.build import build_table
 
-        table, self._inputs = build_table(
+        table, digests, includes = build_table(
             source.path, source.include_dirs, source.defines, source.llvm, Reporter(self._report), self._monitor
         )
+        self._note_inputs(digests, includes)
         return EncodedTable(source.name, table.sections, LLVM_LAYOUT)
+
+    def _note_inputs(self, digests: Mapping[str, str], includes: Sequence[Include]) -> None:
+        source = self._source
+        self._paths = paths = [source.path, *(include.path for include in includes)]
+        names = source.stored_names(paths)
+        self._dependencies = [cache.Dependency(-1, "", cache.digest(source.data), names[source.path])]
+        for includer, name, path in includes:
+            self._dependencies.append(cache.Dependency(paths.index(includer), name, digests[path], names[path]))
 
 
 def _is_inc(text: str) -> bool:
@@ -130,10 +150,3 @@ def _other_kind(text: str) -> str:
     head = text[: file_kinds.TELLING_LENGTH]
     kind = "" if re.search(_SIGN_OF_PATTERNS, head) else file_kinds.kind_of(head.encode())
     return kind if kind in (file_kinds.DUMP, file_kinds.IR) else ""
-
-
-def _folder() -> str:
-    try:
-        return os.getcwd()
-    except OSError:  # it was deleted
-        return ""

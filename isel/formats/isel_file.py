@@ -10,13 +10,15 @@ from typing import Any, Final
 
 from isel.formats import isel_records
 from isel.formats.encoded import EncodedTable
+from isel.formats.places import stored_sections
 from isel.support.diagnostics import IselError, Location
+from isel.support.file_kinds import ISEL_MAGIC
 from isel.support.lazy import LazySequence
 from isel.support.releases import NEWEST_TABLE, OLDEST
 from isel.table.description import PatternInfo
 from isel.table.model import COMPACT, LLVM_LAYOUT, Header, Section, Table
 
-MAGIC: Final = b"\x89ISEL\r\n\x1a"
+MAGIC: Final = ISEL_MAGIC
 FORMAT: Final = 1
 MAX_PART_SIZE: Final = 128 << 20
 _RUN = 128  # records that are stored, and so inflated, together
@@ -42,8 +44,9 @@ def write_isel(table: Table, compression: int = 6) -> bytes:
     layouts: dict[str, list[str]] = {}
     sections: dict[str, list[int]] = {}
     body = []
+    contents = stored_sections(table)
     for name, entry in sorted(_ENTRIES.items()):
-        content = table.sections.get(name)
+        content = contents.get(name)
         if not content or (name in _RUN_IN_PLACE and table.encoding != COMPACT):
             continue
         sections[name] = [len(content)]

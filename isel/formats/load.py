@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 
 from isel.formats.isel_file import is_isel_file, read_isel
-from isel.formats.source import Source, open_stored
+from isel.formats.source import Source, beside_its_sources, open_stored
 from isel.support.diagnostics import IselError, Note, Reporter, did_you_mean
 from isel.support.monitor import SILENT, Monitor
 from isel.support.releases import NEWEST_TABLE, OLDEST
@@ -38,7 +38,7 @@ def load_table(
     source = find_source(spec, include_dirs, defines, llvm, llvm_src, target)
     reporter = reporter or Reporter()
     if is_isel_file(source.data) and encoding != COMPACT:
-        table = open_stored(source)
+        table = beside_its_sources(open_stored(source), source)
         table = table.llvm_layout if encoding else table
     else:
         from isel.formats.convert import Converter

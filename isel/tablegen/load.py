@@ -65,7 +65,7 @@ def load_records(
             errors = join_errors([_located(it, tokens) for it in recovery.errors], _located(error, tokens))
             raise (errors[0] if len(errors) == 1 else IselErrors(errors)) from None
         defs = keeper.take_defs()
-        records = RecordSet(classes, defs, reader.files, [*reader.absent_files], context.dialect.version, locate)
+        records = RecordSet(classes, defs, reader.files, [*reader.includes], context.dialect.version, locate)
     if recovery.errors:
         raise FaultyRecords([_located(error, tokens) for error in recovery.errors], records)
     return records

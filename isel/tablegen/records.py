@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from isel.support.diagnostics import IselError, Location, Note, did_you_mean
+from isel.support.includes import Include
 from isel.tablegen.schema import Schema
 from isel.tablegen.spelling import Code, Speller, brief, spell
 from isel.tablegen.syntax.preprocessor import InputFile
@@ -168,14 +169,14 @@ class RecordSet:
         classes: dict[str, Class],
         defs: dict[str, Record],
         files: list[InputFile],
-        absent_files: list[str],
+        includes: list[Include],
         llvm: int,
         locate: Callable[[int], Location],
     ) -> None:
         self.classes = classes
         self.defs = defs
         self.files = files  # the main file first, then each included file once
-        self.absent_files = absent_files  # where an include was looked for in vain: a file there changes the result
+        self.includes = includes  # in the order in which they were met, each once
         self.llvm = llvm  # the version whose rules of evaluation were followed; only as exact as they differ
         self.locate = locate  # the place of a `Dag.position`
         self._by_schema: dict[Schema, list[Record]] = {}

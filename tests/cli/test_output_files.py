@@ -9,9 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from isel import IselError, load_table, save_table
 from tests.support.toy import EXAMPLES, TOY, isel
 
 DUMP = (EXAMPLES / "madd.dag").read_bytes()
+STRANGE = 'def STRANGE : Inst<(outs GPR:$d), (ins GPR:$a, GPR:$b), "strange", []>;'
 COMMANDS = {
     "gen -o": ["gen", "main.td", "-o"],
     "gen -d": ["gen", "main.td", "-o", "new.inc", "-d"],
@@ -51,8 +53,8 @@ def test_an_output_never_replaces_an_input_under_any_name(command):
 
 
 @pytest.mark.parametrize("command", COMMANDS.values(), ids=COMMANDS)
-@pytest.mark.parametrize("name", ["out", "out.h"])
-def test_a_command_can_be_run_again(command, name):
+def test_a_command_can_be_run_again(command):
+    name = "out.d" if "-d" in command else "out.h"
     Path(name).touch()
     assert [isel(*command, name).status for _ in range(2)] == [0, 0]
     assert Path(name).stat().st_size
@@ -91,6 +93,18 @@ def test_standard_input_counts_as_read():
     with open("toy.inc") as source:
         command = [sys.executable, "-m", "isel", "gen", "-", "-o", "toy.inc"]
         assert "this is an input" in subprocess.run(command, stdin=source, capture_output=True, text=True).stderr
+
+
+def test_the_api_keeps_the_same_rules():
+    table, before = load_table("main.td"), snapshot()
+    for name, message in ("part", "this is an input"), ("in.txt", "this is a dump"):
+        with pytest.raises(IselError, match=message):
+            save_table(table, name)
+    assert snapshot() == before
+    save_table(table, "saved.isel")
+    with pytest.raises(IselError, match="this is an input"):
+        save_table(load_table("saved.isel"), "saved.isel")
+    save_table(load_table("toy"), "saved.isel")
 
 
 def test_a_baseline_can_be_brought_up_to_date():
@@ -147,7 +161,7 @@ def test_a_name_that_a_build_tool_cannot_read_is_reported():
         "select {dump} --table {td} --emit json",
         "trace {dump} --table {td}",
         "trace {dump} --table {td} --html {out}",
-        "explain {dump} --table {td}",
+        "explain {dump} --table {td} --want MADD",
         "coverage {dump} --table {td} --lcov {out}",
     ],
 )
@@ -155,7 +169,7 @@ def test_names_that_are_not_utf8_give_no_traceback(command):
     folder = Path(os.fsdecode(b"caf\xe9"))
     folder.mkdir()
     names = {kind: folder / f"{folder}.{kind}" for kind in ("td", "dump", "out")}
-    names["td"].write_text(TOY + "def : Pat<(add GPR:$a, GPR:$b), (ADD $b, $a)>;")
+    names["td"].write_text(TOY + STRANGE + "def : Pat<(add GPR:$a, GPR:$b), (STRANGE $b, $a)>;")
     names["dump"].write_bytes(DUMP)
     words = [sys.executable, "-m", "isel", *command.format(**names).split()]
     done = subprocess.run(words, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "utf-8:strict"})

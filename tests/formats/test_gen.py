@@ -12,6 +12,7 @@ from isel.cli.main import main
 from isel.formats import cache
 from isel.formats.checkout import find_target
 from isel.formats.load import load_table
+from isel.formats.source import Source
 from isel.support.diagnostics import IselError
 from isel.table import bundled
 from tests.support.inc_text import elements
@@ -79,11 +80,12 @@ def test_a_cache_that_cannot_be_written_is_no_error(project, gen, monkeypatch):
 def test_the_cache_drops_what_was_used_longest_ago(tmp_path, monkeypatch):
     monkeypatch.setenv("ISEL_CACHE_DIR", str(tmp_path))
     monkeypatch.setattr(cache, "MAX_SIZE", 2500)
+    source = Source("<stdin>", "-", b"", (), (), None)
     for key in "abc":
-        cache.store(cache.Entry(b"x" * 1000, "source", {}, []), key)
+        cache.store(source, key, cache.Entry(b"x" * 1000, [cache.Dependency(-1, "", cache.digest(b""), "<stdin>")], []))
         for entry in tmp_path.glob("tables/*"):
             os.utime(entry, (0, entry.stat().st_mtime - 10))
-    assert [cache.lookup("source", key) is not None for key in "abc"] == [False, True, True]
+    assert [cache.lookup(source, key) is not None for key in "abc"] == [False, True, True]
 
 
 def test_it_takes_the_command_of_llvms_build(project, capsys):

@@ -48,7 +48,8 @@ def test_a_file_of_format_1_opens(root):
     assert list(disagreements(table.llvm_layout, table)) == []
     number, pattern = next((n, pattern) for n, pattern in enumerate(table.patterns) if pattern.condition)
     assert (finishes[number], pattern.condition) == ("Probe::IMMEDIATE", "(Subtarget->hasAdd())")
-    assert (pattern.place, pattern.source.children[1].predicates[0].fragment) == (("probe.td", 38), "small")
+    assert (Path(pattern.place.file).name, pattern.place.line) == ("probe.td", 38)
+    assert pattern.source.children[1].predicates[0].fragment == "small"
     assert table.instruction("Probe::LOAD").inputs[0].parts == (("GPR", ""), ("i32imm", ""))
     assert [(each.function, each.operand_count) for each in table.complex_patterns] == [("SelectAddress", 2)]
     assert "OPC_CheckChild1Integer, 56|128,126|128,127|128" in write_inc(table)

@@ -28,7 +28,7 @@ def test_ids_follow_creation_and_places_follow_the_text(load):
     assert record.locate(record.dag("d").position)[1:3] == (4, 2)
 
 
-def test_includes_are_listed_with_where_they_were_not(load, tmp_path):
+def test_includes_are_listed_with_who_asked_for_them(load, tmp_path):
     (tmp_path / "first").mkdir()
     guarded = b'#ifndef PART\n#define PART\ninclude "part.td"\ndef part;\n#endif\n'
     (tmp_path / "part.td").write_bytes(guarded)
@@ -38,7 +38,9 @@ def test_includes_are_listed_with_where_they_were_not(load, tmp_path):
         (str(tmp_path / "main.td"), 3),
     ]
     assert records.files[1:] == [(str(tmp_path / "part.td"), hashlib.sha256(guarded).hexdigest())]
-    assert str(tmp_path / "first" / "part.td") in records.absent_files
+    assert records.includes == [
+        (str(tmp_path / it), "part.td", str(tmp_path / "part.td")) for it in ("main.td", "part.td")
+    ]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -12,7 +12,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from isel.support.diagnostics import IselError, did_you_mean
-from isel.support.source import SourceFile, bundled_path, decode, display_name, read_bytes
+from isel.support.includes import Include, find_include, places_to_look
+from isel.support.source import SourceFile, decode, display_name, read_bytes
 from isel.tablegen.syntax.lexer import BROKEN, CODE, END, FLAT_COMMENT, STRING, Passage, Tokens
 
 MAX_INCLUDE_DEPTH = 100
@@ -50,11 +51,11 @@ class Preprocessor:
         self.tokens = Tokens()
         self.sources: dict[str, SourceFile] = {}
         self.files: list[InputFile] = []
-        self.absent_files: dict[str, None] = {}
+        self.includes: dict[Include, None] = {}
         self._include_dirs = list(include_dirs)
         self._macros = set(macros)
         self._open_files: list[tuple[str, int]] = []  # each with the number of macros when it was entered
-        self._includes = 0
+        self._include_count = 0
 
     def read(self, path: str) -> Tokens:
         source = self._source(path)
@@ -91,16 +92,16 @@ class Preprocessor:
         if len(quoted) < 2 or quoted[0] != '"' or quoted[-1] != '"':
             raise _Stop("expected a file's name in quotes after 'include'", passage, number)
         name = quoted[1:-1].replace("\\\\", "/")
-        folders = ["", *self._include_dirs, os.path.dirname(passage.source.name)]
-        folders += [bundled_path("tables"), bundled_path("tables", "prelude")]
-        candidates = [os.path.join(folder, name) for folder in folders]
-        path = self._first_present(candidates)
+        includer = passage.source.name
+        path = find_include(name, includer, self._include_dirs)
         if path is None:
-            raise _Stop(f"cannot find the included file '{name}'{_hint(candidates)}", passage, number)
-        self._includes += 1
+            hint = _hint(places_to_look(name, includer, self._include_dirs))
+            raise _Stop(f"cannot find the included file '{name}'{hint}", passage, number)
+        self.includes[Include(includer, name, path)] = None
+        self._include_count += 1
         if (os.path.realpath(path), len(self._macros)) in self._open_files:
             raise _Stop(f"'{name}' includes itself, directly or through other files", passage, number)
-        if len(self._open_files) > MAX_INCLUDE_DEPTH or self._includes > MAX_INCLUDES:
+        if len(self._open_files) > MAX_INCLUDE_DEPTH or self._include_count > MAX_INCLUDES:
             limits = f"{MAX_INCLUDES:,} in all, {MAX_INCLUDE_DEPTH} deep"
             raise _Stop(f"there are too many includes: the limit is {limits}", passage, number)
         try:
@@ -108,13 +109,6 @@ class Preprocessor:
         except IselError as error:
             raise _Stop(f"cannot include '{name}': {error.message}", passage, number) from None
         self._read(source)
-
-    def _first_present(self, candidates: list[str]) -> str | None:
-        for path in candidates:
-            if os.path.isfile(path):
-                return os.path.join(".", path) if path == "-" else path
-            self.absent_files[path] = None
-        return None
 
 
 def _hint(candidates: list[str]) -> str:

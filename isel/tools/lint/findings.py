@@ -52,7 +52,9 @@ class Finding(NamedTuple):
         """For baselines: it outlives edits that only move lines or renumber records."""
         text = f"{self.kind} {os.path.basename(self.pattern.file)} {self.pattern} {self.pattern.condition}"
         text += "".join(f" {other}" for other in self.others[:1] if self.kind == TIE)
-        return hashlib.sha256(re.sub(r"(anonymous_|intrinsic#)\d+", "", text).encode()).hexdigest()[:12]
+        return hashlib.sha256(
+            re.sub(r"(anonymous_|intrinsic#)\d+", "", text).encode(errors="surrogateescape")
+        ).hexdigest()[:12]
 
 
 def lint(

@@ -1,0 +1,25 @@
+"""Where a TableGen `include` is looked for. The cache repeats the search without reading any TableGen."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from isel.support.source import bundled_path
+
+
+class Include(NamedTuple):
+    includer: str  # the path of the file that has the statement
+    name: str  # as the statement gives it
+    path: str  # where it was found
+
+
+def places_to_look(name: str, includer: str, include_dirs: Iterable[str]) -> list[str]:
+    folders = ["", *include_dirs, os.path.dirname(includer), bundled_path("tables"), bundled_path("tables", "prelude")]
+    return [os.path.join(folder, name) for folder in folders]
+
+
+def find_include(name: str, includer: str, include_dirs: Iterable[str]) -> str | None:
+    path = next(filter(os.path.isfile, places_to_look(name, includer, include_dirs)), None)
+    return os.path.join(".", path) if path == "-" else path
