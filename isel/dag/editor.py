@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from isel.dag.memory import MemoryOperand
@@ -27,6 +27,7 @@ class Editor:
         self._instruction_names: dict[str, str] = {}
         self.root = Node("", UNKNOWN, UNKNOWN, (UNKNOWN,))  # the node being selected
         self.edits = 0  # counts the changes of operands that can upset the ranks
+        self.before_change: Callable[[Node], None] | None = None  # for `isel.dag.transaction`
         self.edit(dag)
 
     def edit(self, dag: Dag) -> None:
@@ -115,10 +116,16 @@ class Editor:
         return f"t{self.dag.next_id - 1}"
 
     def node(
-        self, opcode: str, types: Sequence[str], operands: Sequence[Value], value: Any = None, details: str = ""
+        self,
+        opcode: str,
+        types: Sequence[str],
+        operands: Sequence[Value],
+        value: Any = None,
+        details: str = "",
+        memory: Sequence[MemoryOperand] = (),
     ) -> Node:
         """An operation that is not an instruction, such as a TokenFactor."""
-        node = Node(self.new_id(), opcode, name_for(opcode), tuple(types), value, details)
+        node = Node(self.new_id(), opcode, name_for(opcode), tuple(types), value, details, (), tuple(memory))
         node.operands = tuple(operands)
         twin = self._twin(node)
         if twin is not None:
@@ -147,7 +154,7 @@ class Editor:
             if GLUE not in key[1]:
                 self._machine_nodes[key] = node
         if memory:
-            _set_memory(node, memory)
+            self.set_memory(node, memory)
         return node
 
     def morph(
@@ -172,6 +179,8 @@ class Editor:
                 if not twin.is_dead and twin.operands == operands and twin.opcode == instruction:
                     return self._merge_into(node, twin, places, memory)
                 self._machine_nodes[key] = node
+        if self.before_change:
+            self.before_change(node)
         old_operands = node.operands
         node.opcode = instruction
         node.name = self._instruction_names.get(instruction) or self._name_of(instruction)
@@ -180,7 +189,7 @@ class Editor:
         if memory is node.memory_operands and len(memory) == 1:
             node.details = f"<Mem:({memory[0].text})>"
         elif memory:
-            _set_memory(node, memory)
+            self.set_memory(node, memory)
         else:
             node.memory_operands = ()
             node.details = ""
@@ -201,11 +210,58 @@ class Editor:
                 self.remove_if_unused(operand.node)
         return node
 
+    def set_memory(self, node: Node, memory: Sequence[MemoryOperand]) -> None:
+        """Those of an instruction."""
+        if self.before_change:
+            self.before_change(node)
+        node.memory_operands = tuple(memory)
+        texts = memory[0].text if len(memory) == 1 else ") (".join(operand.text for operand in memory)
+        node.details = f"<Mem:({texts})>" if memory else ""
+
+    def reshape(self, node: Node, opcode: str, types: Sequence[str], operands: Sequence[Value]) -> Node:
+        """Change an operation in place, keeping its other contents. If an equal one exists, return that instead.
+
+        Unlike `morph`, this leaves the users of each result at its number, and lets no operand die.
+        """
+        wanted = Node("", opcode, "", tuple(types), node.value, node.details, (), node.memory_operands, node.is_machine)
+        wanted.operands = tuple(operands)
+        if (twin := self._twin(wanted)) is not None:
+            return twin
+        if any(value.uses for value in node.results[len(types) :]):
+            raise EditError(f"a result of {node.name} is in use, and would be dropped")
+        if self.before_change:
+            self.before_change(node)
+        self.edits += 1
+        self._wide_indexes.pop(node, None)
+        for operand in node.operands:
+            operand.uses -= 1
+        if opcode != node.opcode:
+            node.opcode, node.name = opcode, name_for(opcode)
+        node.id = node.id or self.new_id()
+        self._retype(node, wanted.types, [index if index < len(types) else None for index in range(len(node.types))])
+        self._attach(node, wanted.operands)
+        if node.is_machine and GLUE not in types:
+            self._machine_nodes[opcode, wanted.types, wanted.operands] = node
+        return node
+
+    def put_back(self, node: Node) -> None:
+        """Count the uses of a node whose fields have been restored."""
+        self._wide_indexes.pop(node, None)
+        for value, type in zip(node.results, node.types, strict=False):
+            value.type = type
+        for operand in node.operands:
+            operand.uses += 1
+            operand.user_log.append(node)
+        if node.is_machine:
+            self._twin(node)
+        elif not node.id and self.dag.leaves.get(node.label, node).rank < 0:
+            self.dag.leaves[node.label] = node
+
     def _merge_into(
         self, node: Node, twin: Node, places: list[int | None] | None, memory: Sequence[MemoryOperand]
     ) -> Node:
         if memory:
-            _set_memory(twin, memory)
+            self.set_memory(twin, memory)
         for index, value in enumerate(node.results):
             place = index if places is None else places[index]
             if place is not None:
@@ -266,6 +322,8 @@ class Editor:
 
     def _swap_operand(self, user: Node, old: Value, new: Value) -> bool:
         operands = user.operands
+        if self.before_change:
+            self.before_change(user)
         if len(operands) <= _WIDE:
             count = operands.count(old)
             if count:
@@ -293,6 +351,8 @@ class Editor:
 
     def set_operands(self, node: Node, operands: Sequence[Value]) -> None:
         """Change a node's operands in place."""
+        if self.before_change:
+            self.before_change(node)
         self.edits += 1
         old_operands = node.operands
         self._wide_indexes.pop(node, None)
@@ -320,6 +380,8 @@ class Editor:
             node = pending.pop()
             if node.uses or node.is_dead or not node.operands or (node.other_results and node.total_uses):
                 continue
+            if self.before_change:
+                self.before_change(node)
             node.is_dead = True
             for operand in node.operands:
                 operand.uses -= 1
@@ -362,12 +424,6 @@ def _same_operation(other: Node, node: Node) -> bool:
         return other.details == node.details
     ignored: dict[str, Any] = {"text": "", "place": "", "offset": 0, "align": None, "metadata": ()}
     return node.memory._replace(**ignored) == other.memory._replace(**ignored)
-
-
-def _set_memory(node: Node, memory: Sequence[MemoryOperand]) -> None:
-    node.memory_operands = tuple(memory)
-    texts = memory[0].text if len(memory) == 1 else ") (".join(operand.text for operand in memory)
-    node.details = f"<Mem:({texts})>"
 
 
 def _result_places(node: Node, types: tuple[str, ...]) -> list[int | None]:

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from isel.cxx.values import Unknown
 from isel.dag.nodes import UNKNOWN, Node, Value
 from isel.select.context import Context
-from isel.support.valuetypes import CHAIN, GLUE
+from isel.select.reach import is_used_by_another_path, mark_out_of_order, reaches
+from isel.support.valuetypes import CHAIN
 
 _SEARCH_LIMIT = 8192  # LLVM gives up merging chains after this many nodes
-_SHORT_LOOK = 64
 
 
 def fold_obstacle(context: Context, stack: Sequence[Value]) -> str | Unknown:
@@ -32,62 +32,9 @@ def fold_obstacle(context: Context, stack: Sequence[Value]) -> str | Unknown:
             return "the target finds it not worth folding"
     elif value.uses != 1:
         return f"it has {value.uses} uses"
-    if _is_used_by_another_path(context, value.node, parent, root):
+    if is_used_by_another_path(context, value.node, parent, root):
         return "the root also depends on it by another path"
     return counts[-1] if isinstance(counts[-1], Unknown) else ""
-
-
-def _is_used_by_another_path(context: Context, folded: Node, parent: Node, root: Node) -> bool:
-    if _users_lead_elsewhere(context, folded, parent, root):
-        return False
-    ignores_chains = True
-    while root.types[-1:] == (GLUE,) and (users := root.results[-1].users()):
-        root, ignores_chains = users[0], False
-    starts = [
-        operand.node
-        for user in dict.fromkeys((parent, root))
-        for operand in user.operands
-        if operand.node is not folded and not (ignores_chains and operand.type == CHAIN)
-    ]
-    return _reaches(context, starts, [folded], {parent})
-
-
-def _users_lead_elsewhere(context: Context, folded: Node, parent: Node, root: Node) -> bool:
-    """A short look upward from the other users, which mostly spares the long search downward from the root."""
-    if root.rank < 0 or root in context.out_of_order or GLUE in root.types:
-        return folded.all_users() == [parent]
-    above = [user for user in _logged_users(folded) if user is not parent]
-    for user in above:
-        if user is parent or user is root or len(above) > _SHORT_LOOK:
-            return False
-        if user.rank < root.rank:
-            above += _logged_users(user)
-    return True
-
-
-def _logged_users(node: Node) -> list[Node]:
-    """All its users, and perhaps some former ones."""
-    return [user for value in node.results for user in value.user_log if not user.is_dead]
-
-
-def _reaches(context: Context, starts: Iterable[Node], goals: Sequence[Node], seen: set[Node], limit: int = 0) -> bool:
-    """Whether a goal is an operand, at any distance, of one of `starts`. Reaching the limit counts as yes."""
-    lowest = min(goal.rank for goal in goals)
-    pending = [node for node in dict.fromkeys(starts) if node not in seen]
-    seen.update(pending)
-    while pending:
-        node = pending.pop()
-        if 0 <= node.rank < lowest and not node.is_machine and node not in context.out_of_order:
-            continue
-        for operand in node.operands:
-            if operand.node in goals:
-                return True
-            if operand.node not in seen:
-                seen.add(operand.node)
-                pending.append(operand.node)
-        if 0 < limit <= len(seen):
-            return True
-    return False
 
 
 def input_chains(context: Context, root: Node, matched: Sequence[Value]) -> list[Value] | str | Unknown:
@@ -121,7 +68,7 @@ def input_chains(context: Context, root: Node, matched: Sequence[Value]) -> list
                 pending += reversed(chain.node.operands)
             else:
                 chains.append(chain)
-    if chains and _reaches(context, (chain.node for chain in chains), nodes, set(), _SEARCH_LIMIT):
+    if chains and reaches(context, (chain.node for chain in chains), nodes, set(), _SEARCH_LIMIT):
         return "another operation must run between the matched nodes"
     return chains
 
@@ -142,15 +89,6 @@ def move_chain_users(context: Context, nodes: Iterable[Node], chain: Value) -> N
     for node in nodes:
         old = next((result for result in reversed(node.results) if result.type == CHAIN), None)
         if old is not None and not node.is_dead:
-            _mark_out_of_order(context, list(old.user_log))
+            mark_out_of_order(context, list(old.user_log))
             context.replace_uses(old, chain)
             context.remove_if_unused(node)
-
-
-def _mark_out_of_order(context: Context, pending: list[Node]) -> None:
-    """These nodes are about to depend on one of a higher rank, so a search can no longer stop at them."""
-    while pending:
-        node = pending.pop()
-        if node.rank < context.root.rank and not node.is_machine and node not in context.out_of_order:
-            context.out_of_order.add(node)
-            pending += _logged_users(node)

@@ -219,3 +219,4 @@ class Description(NamedTuple):
     processors: tuple[Processor, ...] = ()
     type_numbers: tuple[tuple[str, int], ...] = ()  # (MVT name, Value) of the ValueType records
     modes: tuple[HwMode, ...] = ()  # from mode 1 on; only types that depend on the mode at run time need them
+    generated: tuple[str, ...] = ()  # for the target's C++: see `isel.compiler.target.generated`

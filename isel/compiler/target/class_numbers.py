@@ -11,7 +11,6 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from isel.compiler.target.registers import RegisterFile
-from isel.compiler.target.subregisters import subregisters_by_index
 from isel.compiler.target.typesets import DEFAULT_MODE, TypeUniverse, members
 from isel.tablegen.records import Record
 
@@ -21,25 +20,29 @@ _LONGEST_NAME = 200  # names only break ties with declared classes
 _Sizes = tuple[int, int, int]  # of a register, of its spill slot, and that slot's alignment
 
 
-class _Class(NamedTuple):
+class RegisterSet(NamedTuple):
     name: str
     registers: int
     sizes: _Sizes
-    record: Record | None = None
+    origin: Record  # the declared class that it is, or is a subset of
+    is_declared: bool = False
 
 
-def number_classes(registers: RegisterFile, indexes: dict[Record, int], universe: TypeUniverse) -> dict[Record, int]:
+def classes_in_order(
+    registers: RegisterFile, subregisters: dict[str, dict[int, int]], universe: TypeUniverse
+) -> list[RegisterSet]:
     """Small spill sizes come first, then large classes, then names."""
     declared = [
-        _Class(it.name, _mask(register.number for register in registers.members(it)), _sizes(it, universe), it)
+        RegisterSet(
+            it.name, _mask(register.number for register in registers.members(it)), _sizes(it, universe), it, True
+        )
         for it in registers.classes
     ]
     artificial = _mask(register.number for register in registers.registers if register.record.get("isArtificial"))
     closure = _Closure([it for it in declared if it.registers & ~artificial], artificial)
-    closure.complete(subregisters_by_index(registers.registers, list(indexes)))
-    classes = declared + [it for it in closure.classes if it.record is None]
-    classes.sort(key=lambda it: (it.sizes, -it.registers.bit_count(), it.name))
-    return {it.record: number for number, it in enumerate(classes) if it.record}
+    closure.complete(subregisters)
+    classes = declared + [it for it in closure.classes if not it.is_declared]
+    return sorted(classes, key=lambda it: (it.sizes, -it.registers.bit_count(), it.name))
 
 
 def _sizes(record: Record, universe: TypeUniverse) -> _Sizes:
@@ -78,7 +81,7 @@ def _mask(numbers: Iterable[int]) -> int:
 
 
 class _Closure:
-    def __init__(self, declared: list[_Class], artificial: int) -> None:
+    def __init__(self, declared: list[RegisterSet], artificial: int) -> None:
         self.classes = declared
         self._real = ~artificial
         self._known = {(it.registers, it.sizes) for it in declared}
@@ -107,7 +110,7 @@ class _Closure:
                 for older in self.classes[:done]:
                     self._add_preimages(older, done)
 
-    def _add_preimages(self, current: _Class, start: int) -> None:
+    def _add_preimages(self, current: RegisterSet, start: int) -> None:
         """Those of the classes from number `start` on."""
         for index in self._indexes:
             if current.registers & index.holders == current.registers:
@@ -115,12 +118,16 @@ class _Closure:
                     registers = current.registers & preimage
                     self._add(current, registers, "_with_", index.name, "_in_", self.classes[number].name)
 
-    def _add(self, parent: _Class, registers: int, *suffixes: str) -> None:
+    def _add(self, parent: RegisterSet, registers: int, *suffixes: str) -> None:
         if not registers or registers == parent.registers or (registers, parent.sizes) in self._known:
             return
         self._known.add((registers, parent.sizes))
         for index in self._indexes:
             index.meet(len(self.classes), registers)
-        self.classes.append(_Class("".join([parent.name, *suffixes])[:_LONGEST_NAME], registers, parent.sizes))
-        if len(self.classes) > MAX_CLASSES and (origin := self.classes[0].record):
-            raise origin.error(f"the register classes have more than {MAX_CLASSES:,} distinct intersections")
+        self.classes.append(
+            RegisterSet("".join([parent.name, *suffixes])[:_LONGEST_NAME], registers, parent.sizes, parent.origin)
+        )
+        if len(self.classes) > MAX_CLASSES:
+            raise self.classes[0].origin.error(
+                f"the register classes have more than {MAX_CLASSES:,} distinct intersections"
+            )

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from isel.compiler.target.fields import listed, operand_list, place_of, property_names, qualified
+from isel.compiler.target.generated import generated_parts
 from isel.compiler.target.properties import EFFECT_FIELDS, declared_effects
 from isel.compiler.target.target import Target
 from isel.table.description import (
@@ -37,6 +38,7 @@ def describe_target(target: Target, inferred_effects: Mapping[Record, int]) -> D
         register_classes=tuple(_register_class(it, target) for it in target.registers.classes),
         features=tuple(map(_feature, records.derived("SubtargetFeature"))),
         processors=_processors(records),
+        generated=() if "IselPrelude" in records.defs else generated_parts(target),
         type_numbers=tuple(zip(universe.names, universe.numbers, strict=True)),
     )
 

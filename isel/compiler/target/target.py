@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from isel.compiler.target.class_numbers import number_classes
+from isel.compiler.target.class_numbers import RegisterSet, classes_in_order
 from isel.compiler.target.intrinsics import read_intrinsics
 from isel.compiler.target.registers import RegisterFile
+from isel.compiler.target.subregisters import subregisters_by_index
 from isel.compiler.target.typesets import TypeSet, TypeUniverse
 from isel.compiler.versions import Dialect, numeric_order
 from isel.support.diagnostics import IselError, Location, Note
@@ -35,7 +36,15 @@ class Target:
 
     @cached_property
     def class_numbers(self) -> dict[Record, int]:
-        return number_classes(self.registers, self.subregister_numbers, self.universe)
+        return {it.origin: number for number, it in enumerate(self.classes_in_order) if it.is_declared}
+
+    @cached_property
+    def classes_in_order(self) -> list[RegisterSet]:
+        return classes_in_order(self.registers, self.subregisters, self.universe)
+
+    @cached_property
+    def subregisters(self) -> dict[str, dict[int, int]]:
+        return subregisters_by_index(self.registers.registers, list(self.subregister_numbers))
 
     @cached_property
     def subregister_numbers(self) -> dict[Record, int]:

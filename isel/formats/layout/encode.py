@@ -43,7 +43,7 @@ def encode(matcher: list[tree.Item], description: Description, llvm: int, name: 
     sections = {
         "header": [Header(description.target, llvm)],
         "fragments": description.node_predicates,
-        **{section: getattr(description, section) for section in (*described, "processors", "modes")},
+        **{section: getattr(description, section) for section in (*described, "processors", "modes", "generated")},
         **intrinsic_sections(description.intrinsics),
         **instruction_sections(description.instructions),
         **numbering.sections(),
