@@ -153,5 +153,5 @@ def _float(constant: FloatConstant) -> str:
         return _HEXADECIMAL_FLOATS.get(constant.type, constant.type + " 0x{:X}").format(constant.bits)
     value = float_value(constant.bits, constant.type)
     is_short = math.isfinite(value) and float(f"{value:.5e}") == value
-    digits = f"{value:e}" if is_short else f"0x{int.from_bytes(struct.pack('>d', value)):X}"
+    digits = f"{value:.5e}".replace("e", "0e") if is_short else f"0x{int.from_bytes(struct.pack('>d', value)):X}"
     return f"{'float' if constant.type == 'f32' else 'double'} {digits}"

@@ -10,6 +10,7 @@ numbers of other registers, copies and flags such as `nsw` do not count. Floats 
 
 import argparse
 import re
+import struct
 import sys
 from collections import Counter
 
@@ -24,6 +25,7 @@ NOISE = re.compile(
     r"|samesign|inbounds|unpredictable|noconvergent) |,? debug-location (?:!\d+|<0x\w+>)|(?<=%stack\.)(\d+)\.[-\w.$]+"
     r"|, (?:!\d+|<0x\w+>)(?=,|$| ;)|(?<=\[mem):\w+|<(?:0x\w+|\.\.\.)>| ?;.*"
 )
+FLOAT = re.compile(r"\b(float|double) (-?\d\.\d+e[-+]\d+)")
 SKIPPED = ("successors", "liveins", "DBG_")
 
 
@@ -50,7 +52,11 @@ def blocks(function):
 def lines(body):
     kept = (line for line in body.splitlines() if line[:1] == " ")
     plain = (NOISE.sub(lambda found: found[1] or found[2] or "", line).strip() for line in kept)
-    return [line for line in plain if line and not line.startswith(SKIPPED)]
+    return [FLOAT.sub(as_bits, line) for line in plain if line and not line.startswith(SKIPPED)]
+
+
+def as_bits(found):
+    return f"{found[1]} 0x{int.from_bytes(struct.pack('>d', float(found[2]))):X}"
 
 
 def without_unshared_names(ours, theirs):
