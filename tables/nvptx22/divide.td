@@ -33,9 +33,9 @@ foreach form = ["rr", "ri"] in {
 }
 
 // Level 3 is exact, and keeps denormals even in a function that flushes them.
-def : Pat<(fdiv one_f32, f32:$a), (FRCP32r_prec $a, NoFTZ)>;
-def : Pat<(fdiv f32:$a, f32:$b), (FDIV32rr_prec $a, $b, NoFTZ)>;
-def : Pat<(fdiv f32:$a, fpimm:$b), (FDIV32ri_prec $a, fpimm:$b, NoFTZ)>;
+def : Pat<(fdiv one_f32, f32:$divisor), (FRCP32r_prec $divisor, NoFTZ)>;
+def : Pat<(fdiv f32:$dividend, f32:$divisor), (FDIV32rr_prec $dividend, $divisor, NoFTZ)>;
+def : Pat<(fdiv f32:$dividend, fpimm:$divisor), (FDIV32ri_prec $dividend, fpimm:$divisor, NoFTZ)>;
 
 // Square roots. -nvptx-prec-sqrtf32 decides; without it the afn flag allows the approximation.
 def INT_NVVM_SQRT_RN_F         : Op<"sqrt.rn.f32", int_nvvm_sqrt_rn_f, F32, [F32]>;
@@ -43,8 +43,8 @@ def INT_NVVM_SQRT_RN_FTZ_F     : Op<"sqrt.rn.ftz.f32", int_nvvm_sqrt_rn_ftz_f, F
 def INT_NVVM_SQRT_APPROX_F     : Op<"sqrt.approx.f32", int_nvvm_sqrt_approx_f, F32, [F32]>;
 def INT_NVVM_SQRT_APPROX_FTZ_F : Op<"sqrt.approx.ftz.f32", int_nvvm_sqrt_approx_ftz_f, F32, [F32]>;
 
-def sqrt_approx : PatFrags<(ops node:$a), [(fsqrt node:$a), (int_nvvm_sqrt_f node:$a)],
-                           [{ return !usePrecSqrtF32(N); }]>;
+defvar SquareRoots = !foreach(root, [fsqrt, int_nvvm_sqrt_f], (root node:$square));
+def sqrt_approx : PatFrags<(ops node:$square), SquareRoots, "return !usePrecSqrtF32(N);">;
 
 def : Pat<(sqrt_approx f32:$a), (INT_NVVM_SQRT_APPROX_FTZ_F $a)>, Requires<[flushesF32]>;
 def : Pat<(sqrt_approx f32:$a), (INT_NVVM_SQRT_APPROX_F $a)>;

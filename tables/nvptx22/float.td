@@ -46,12 +46,12 @@ foreach f = AllFloats in
         Requires<f.Available>;
 
 // max(fma(a, b, c), 0) in one instruction, which treats NaN and the sign of zero in its own way.
-def sole_fma_of_numbers : PatFrag<(ops node:$a, node:$b, node:$c), (fma node:$a, node:$b, node:$c), [{
-  return N->hasOneUse() && (N->getFlags().hasNoNaNs() || TM.Options.NoNaNsFPMath);
-}]>;
-def max_of_either_zero : PatFrag<(ops node:$a, node:$b), (fmaxnum node:$a, node:$b), [{
-  return N->getFlags().hasNoSignedZeros() || TM.Options.NoSignedZerosFPMath;
-}]>;
+class Provided<dag operation, string condition> : PatFrag<!setdagop(operation, ops), operation, "return " # condition # ";">;
+class Assuming<string what> {
+  string Holds = "N->getFlags().hasNo" # what # "() || TM.Options.No" # what # "FPMath";
+}
+def sole_fma_of_numbers : Provided<(fma node:$x, node:$y, node:$addend), "N->hasOneUse() && (" # Assuming<"NaNs">.Holds # ")">;
+def max_of_either_zero  : Provided<(fmaxnum node:$x, node:$y), Assuming<"SignedZeros">.Holds>;
 def float_zero : FPImmLeaf<fAny, [{ return Imm.isZero(); }]>;
 
 foreach f = ShortFloats in {

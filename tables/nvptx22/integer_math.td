@@ -44,5 +44,5 @@ foreach names = [["i16", "b16"], ["i32", "b32"], ["i64", "b64"], ["float", "f32"
   def nvvm_move_ # names[0] : Function<"move." # names[0], "mov." # names[1]>;
 
 def : Pat<(int_nvvm_lohi_i2d i32:$lo, i32:$hi), (V2I32toI64 $lo, $hi)>;
-def : Pat<(int_nvvm_d2i_lo f64:$a), (I64toI32L $a)>;
-def : Pat<(int_nvvm_d2i_hi f64:$a), (I64toI32H $a)>;
+foreach half = [["lo", "L"], ["hi", "H"]] in
+  def : Pat<(NVVM<"d2i." # half[0]>.Op f64:$a), (Named<"I64toI32" # half[1]>.I $a)>;

@@ -71,8 +71,8 @@ foreach ftz = ["", ".ftz"] in {
               (Named<!toupper(op) # "_NAN_f32_rr">.I $a, $b, flush)>, Since<80, 70>;
   }
 }
-def : Pat<(int_nvvm_fmin_d f64:$a, f64:$b), (MIN_f64_rr $a, $b)>;
-def : Pat<(int_nvvm_fmax_d f64:$a, f64:$b), (MAX_f64_rr $a, $b)>;
+foreach op = ["min", "max"] in
+  def : Pat<(NVVM<"f" # op # ".d">.Op f64:$a, f64:$b), (Named<!toupper(op) # "_f64_rr">.I $a, $b)>;
 
 foreach t = [F16, F16x2] in
   def : Pat<(t.VT (int_nvvm_ex2_approx t.VT:$a)), (Named<"EX2_APPROX_" # t.Name>.I $a)>, Since<75, 70>;

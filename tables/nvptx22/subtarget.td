@@ -1,9 +1,11 @@
 // GPUs, PTX versions, and the conditions that patterns put on them.
 
-foreach version = [32, 40, 41, 42, 43, 50, 60, 61, 62, 63, 64, 65, 70, 71, 72, 73, 74, 75, 76,
-                   77, 78, 80, 81, 82, 83, 84, 85, 86, 87, 88, 90] in
-  def PTX # version : SubtargetFeature<"ptx" # version, "PTXVersion", !cast<string>(version),
-                                       "PTX " # !div(version, 10) # "." # !sub(version, !mul(!div(version, 10), 10))>;
+// Each major version of PTX, with its first and last minor version.
+foreach series = [[3, 2, 2], [4, 0, 3], [5, 0, 0], [6, 0, 5], [7, 0, 8], [8, 0, 8], [9, 0, 0]] in
+  foreach minor = !range(series[1], !add(series[2], 1)) in {
+    defvar version = series[0] # minor;
+    def PTX # version : SubtargetFeature<"ptx" # version, "PTXVersion", version, "PTX " # series[0] # "." # minor>;
+  }
 
 // FullSmVersion is the SM number with one more digit: 2 for an "f" target and 3 for an "a" target.
 class FullSmVersion<int sm, string suffix> {

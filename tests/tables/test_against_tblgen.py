@@ -56,6 +56,21 @@ def test_llvm_tblgen_accepts_the_prelude(root, oracle, generate):
     assert first_difference(generate("toy").read_text(), theirs.stdout) is None
 
 
+def meaning(constraints):
+    """Type constraints without their order, and with each value standing for all that must have its type."""
+    alike = {number: frozenset([number]) for number in range(8)}
+    for kind, fields in constraints:
+        if kind == "SDTCisSameAs":
+            group = alike[fields["OperandNum"]] | alike[fields["OtherOperandNum"]]
+            alike |= dict.fromkeys(group, group)
+    others = {
+        (kind, *sorted((key, alike[it] if key.endswith("Num") else it) for key, it in fields.items()))
+        for kind, fields in constraints
+        if kind != "SDTCisSameAs"
+    }
+    return set(alike.values()), others
+
+
 class Records:
     """What `--dump-json` says of some records, in terms that do not depend on how they were written."""
 
@@ -75,7 +90,9 @@ class Records:
         record = self._all[value["def"]]
         if "LLVMType" in record["!superclasses"]:
             return record["VT"]["def"], record.get("Number")
-        if record["!anonymous"] or "SDTypeProfile" in record["!superclasses"]:
+        if "SDTypeProfile" in record["!superclasses"]:
+            return record["NumResults"], record["NumOperands"], meaning(self.plain(record["Constraints"]))
+        if record["!anonymous"]:
             return record["!superclasses"][-1], {key: self.plain(it) for key, it in record.items() if key[0] != "!"}
         return value["def"]
 

@@ -16,34 +16,39 @@ def ImmAsmOperand : AsmOperandClass {
   let Name = "Imm";
 }
 
-class AsmParser {
-  string AsmParserClassName = "AsmParser";
-  string AsmParserInstCleanup = "";
-  bit ShouldEmitMatchRegisterName = 1;
-  bit ShouldEmitMatchRegisterAltName = 0;
-  bit AllowDuplicateRegisterNames = 0;
-  bit HasMnemonicFirst = 1;
-  bit ReportMultipleNearMisses = 0;
-}
-def DefaultAsmParser : AsmParser;
-
-class AsmParserVariant {
-  int Variant = 0;
-  string Name = "";
-  string CommentDelimiter = "";
-  string RegisterPrefix = "";
-  string TokenizingCharacters = "[]*!";
-  string SeparatorCharacters = " \t,";
-  string BreakCharacters = "";
-}
-def DefaultAsmParserVariant : AsmParserVariant;
+// Printing.
 
 class AsmWriter {
-  string AsmWriterClassName = "InstPrinter";
-  int PassSubtarget = 0;
   int Variant = 0;
+  int PassSubtarget = 0;
+  string AsmWriterClassName = "InstPrinter";
 }
+
+// Parsing: how one dialect's lines are cut into words, and how the words are matched.
+
+class AsmParserVariant {
+  string Name = "";
+  int Variant = 0;
+  string BreakCharacters = "";
+  string SeparatorCharacters = " \t,";
+  string TokenizingCharacters = "[]*!";
+  string RegisterPrefix = "";
+  string CommentDelimiter = "";
+}
+
+class AsmParser {
+  bit HasMnemonicFirst = 1;
+  bit AllowDuplicateRegisterNames = 0;
+  bit ShouldEmitMatchRegisterAltName = 0;
+  bit ShouldEmitMatchRegisterName = 1;
+  bit ReportMultipleNearMisses = 0;
+  string AsmParserInstCleanup = "";
+  string AsmParserClassName = "AsmParser";
+}
+
 def DefaultAsmWriter : AsmWriter;
+def DefaultAsmParserVariant : AsmParserVariant;
+def DefaultAsmParser : AsmParser;
 
 #ifdef ISEL_LLVM22
 def all_of;

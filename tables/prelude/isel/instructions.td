@@ -98,12 +98,13 @@ class PseudoInstExpansion<dag result> {
   bit isPseudo = 1;
 }
 
+// A table from an instruction to its relatives, such as its predicated forms.
 class InstrMapping {
-  string FilterClass = ?;
-  list<string> RowFields = [];
-  list<string> ColFields = [];
   list<string> KeyCol = [];
   list<list<string>> ValueCols = [];
+  list<string> ColFields = [];
+  list<string> RowFields = [];
+  string FilterClass = ?;
 }
 
 class InstrInfo {
@@ -116,10 +117,10 @@ class InstrInfo {
 // A description defines exactly one Target.
 class Target {
   InstrInfo InstructionSet = ?;
-  list<AsmParser> AssemblyParsers = [DefaultAsmParser];
-  list<AsmParserVariant> AssemblyParserVariants = [DefaultAsmParserVariant];
-  list<AsmWriter> AssemblyWriters = [DefaultAsmWriter];
   int AllowRegisterRenaming = 0;
+  list<AsmWriter> AssemblyWriters = [DefaultAsmWriter];
+  list<AsmParserVariant> AssemblyParserVariants = [DefaultAsmParserVariant];
+  list<AsmParser> AssemblyParsers = [DefaultAsmParser];
 }
 
 class StandardPseudoInstruction : Instruction {

@@ -75,12 +75,14 @@ def llvm_ptr_ty : LLVMPointerType<llvm_i8_ty>;
 def llvm_anyptr_ty : LLVMAnyPointerType<llvm_i8_ty>;
 #endif
 
-let isAny = 1 in {
-  def llvm_any_ty : LLVMType<Any>;
-  def llvm_anyint_ty : LLVMType<iAny>;
-  def llvm_anyfloat_ty : LLVMType<fAny>;
-  def llvm_anyvector_ty : LLVMType<vAny>;
+// Each call chooses a type of the kind.
+class IselOverloaded<ValueType kind> : LLVMType<kind> {
+  let isAny = 1;
 }
+def llvm_anyint_ty : IselOverloaded<iAny>;
+def llvm_anyfloat_ty : IselOverloaded<fAny>;
+def llvm_anyvector_ty : IselOverloaded<vAny>;
+def llvm_any_ty : IselOverloaded<Any>;
 
 // `name` is needed only where the record's name does not give it: for an underscore.
 class Intrinsic<list<LLVMType> results, list<LLVMType> parameters = [],

@@ -117,25 +117,31 @@ class PatFrags<dag operands, list<dag> alternatives, code predicate = [{}],
   bit PredicateCodeUsesOperands = 0;
   SDNodeXForm OperandTransform = transform;
 
-  // Tests of memory nodes that need no C++. Set one of the first three, and any others.
+  // Tests of memory nodes that need no C++. First say which kind of node it is.
+  bit IsAtomic = ?;
   bit IsLoad = ?;
   bit IsStore = ?;
-  bit IsAtomic = ?;
+
+  // Where it goes, and how much it moves.
+  list<int> AddressSpaces = ?;
   bit IsUnindexed = ?;
-  bit IsNonExtLoad = ?;
-  bit IsAnyExtLoad = ?;
-  bit IsSignExtLoad = ?;
-  bit IsZeroExtLoad = ?;
-  bit IsTruncStore = ?;
+  int MinAlignment = ?;
   ValueType MemoryVT = ?;
   ValueType ScalarMemoryVT = ?;
-  list<int> AddressSpaces = ?;
-  int MinAlignment = ?;
-  bit IsAtomicOrderingMonotonic = ?;
+
+  // Whether the value in memory is narrower than the one in the register.
+  bit IsTruncStore = ?;
+  bit IsZeroExtLoad = ?;
+  bit IsSignExtLoad = ?;
+  bit IsAnyExtLoad = ?;
+  bit IsNonExtLoad = ?;
+
+  // An atomic's ordering: exactly one, or at least one.
+  bit IsAtomicOrderingSequentiallyConsistent = ?;
+  bit IsAtomicOrderingAcquireRelease = ?;
   bit IsAtomicOrderingAcquire = ?;
   bit IsAtomicOrderingRelease = ?;
-  bit IsAtomicOrderingAcquireRelease = ?;
-  bit IsAtomicOrderingSequentiallyConsistent = ?;
+  bit IsAtomicOrderingMonotonic = ?;
   bit IsAtomicOrderingAcquireOrStronger = ?;
   bit IsAtomicOrderingReleaseOrStronger = ?;
 #ifdef ISEL_LLVM22

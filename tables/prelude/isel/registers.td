@@ -1,11 +1,12 @@
 // Registers and register classes.
 
+// A part of a register: `size` bits from bit `offset`, which is -1 when they are not contiguous.
 class SubRegIndex<int size, int offset = 0> {
-  string Namespace = "";
+  int Offset = offset;
   int Size = size;
-  int Offset = offset;  // -1 when the bits are not contiguous
-  list<SubRegIndex> ComposedOf = [];
   list<SubRegIndex> CoveringSubRegIndices = [];
+  list<SubRegIndex> ComposedOf = [];
+  string Namespace = "";
 }
 
 class ComposedSubRegIndex<SubRegIndex outer, SubRegIndex inner>

@@ -45,19 +45,25 @@ def NoItineraries : ProcessorItineraries<[], [], []>;
 
 // Machine models.
 
+// A figure of -1 asks for the default.
 class SchedMachineModel {
-  int IssueWidth = -1;
-  int MicroOpBufferSize = -1;
-  int LoopMicroOpBufferSize = -1;
-  int LoadLatency = -1;
+  // Cycles.
   int HighLatency = -1;
+  int LoadLatency = -1;
   int MispredictPenalty = -1;
-  ProcessorItineraries Itineraries = NoItineraries;
-  list<Predicate> UnsupportedFeatures = [];
-  bit PostRAScheduler = 0;
-  bit CompleteModel = 1;
-  bit FullInstRWOverlapCheck = 1;
+
+  // Micro-operations.
+  int IssueWidth = -1;
+  int LoopMicroOpBufferSize = -1;
+  int MicroOpBufferSize = -1;
+
+  // What the model covers.
   bit NoModel = 0;
+  bit CompleteModel = 1;
+  list<Predicate> UnsupportedFeatures = [];
+  bit FullInstRWOverlapCheck = 1;
+  bit PostRAScheduler = 0;
+  ProcessorItineraries Itineraries = NoItineraries;
 }
 
 let NoModel = 1, CompleteModel = 0 in
@@ -101,39 +107,39 @@ class WriteSequence<list<SchedWrite> writes, int repeat = 1> : SchedWrite, IselM
   int Repeat = repeat;
 }
 
-class ProcWriteResources<list<ProcResourceKind> resources> : IselModelPart {
-  list<ProcResourceKind> ProcResources = resources;
-  list<int> ResourceCycles = [];
-  int Latency = 1;
+// A read may take the result of the `producers` so many cycles `early`.
+class ProcReadAdvance<int early, list<SchedWrite> producers = []> : IselModelPart {
+  bit Unsupported = 0;
+  list<SchedWrite> ValidWrites = producers;
+  int Cycles = early;
+}
+
+// What a write costs.
+class ProcWriteResources<list<ProcResourceKind> units> : IselModelPart {
+  bit Unsupported = 0;
   int NumMicroOps = 1;
+  int Latency = 1;
+  list<ProcResourceKind> ProcResources = units;
+  list<int> ResourceCycles = [];
+  bit SingleIssue = 0;
   bit BeginGroup = 0;
   bit EndGroup = 0;
-  bit SingleIssue = 0;
-  bit Unsupported = 0;
 }
 
-class WriteRes<SchedWrite write, list<ProcResourceKind> resources>
-    : ProcWriteResources<resources> {
-  SchedWrite WriteType = write;
-}
-
-class SchedWriteRes<list<ProcResourceKind> resources>
-    : SchedWrite, ProcWriteResources<resources>;
-
-class ProcReadAdvance<int cycles, list<SchedWrite> writes = []> : IselModelPart {
-  int Cycles = cycles;
-  list<SchedWrite> ValidWrites = writes;
-  bit Unsupported = 0;
-}
-
-class ReadAdvance<SchedRead read, int cycles, list<SchedWrite> writes = []>
-    : ProcReadAdvance<cycles, writes> {
-  SchedRead ReadType = read;
-}
-
-class SchedReadAdvance<int cycles, list<SchedWrite> writes = []>
-    : SchedRead, ProcReadAdvance<cycles, writes>;
+// Either can describe a new read or write...
+class SchedReadAdvance<int early, list<SchedWrite> producers = []>
+    : SchedRead, ProcReadAdvance<early, producers>;
+class SchedWriteRes<list<ProcResourceKind> units> : SchedWrite, ProcWriteResources<units>;
 def NoReadAdvance : SchedReadAdvance<0>;
+
+// ... or one that several processors share.
+class ReadAdvance<SchedRead shared, int early, list<SchedWrite> producers = []>
+    : ProcReadAdvance<early, producers> {
+  SchedRead ReadType = shared;
+}
+class WriteRes<SchedWrite shared, list<ProcResourceKind> units> : ProcWriteResources<units> {
+  SchedWrite WriteType = shared;
+}
 
 class SchedPredicateBase;
 

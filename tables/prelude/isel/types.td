@@ -11,27 +11,25 @@ class PtrValueType<ValueType scalar, int space> : ValueType<scalar.Size, scalar.
   int AddrSpace = space;
 }
 
-def OtherVT : ValueType<0, 1>;  // chains, blocks, condition codes
+// The number of `item`, when `items` are numbered from `first` in order of size.
+class IselNumber<int first, list<int> items, int item> {
+  int Value = !foldl(first, items, number, other, !add(number, !lt(other, item)));
+}
 
-def i1 : ValueType<1, 2>;
-def i8 : ValueType<8, 3>;
-def i16 : ValueType<16, 4>;
-def i32 : ValueType<32, 5>;
-def i64 : ValueType<64, 6>;
-def i128 : ValueType<128, 7>;
-def f16 : ValueType<16, 8>;
-def f32 : ValueType<32, 9>;
-def f64 : ValueType<64, 10>;
-def f80 : ValueType<80, 11>;
-def f128 : ValueType<128, 12>;
-def ppcf128 : ValueType<128, 13>;
+multiclass IselScalars<int first, list<int> widths> {
+  foreach width = widths in
+    def NAME # width : ValueType<width, IselNumber<first, widths, width>.Value>;
+}
+
+defm i : IselScalars<2, [1, 8, 16, 32, 64, 128]>;
+defm f : IselScalars<8, [16, 32, 64, 80, 128]>;
+defm ppcf : IselScalars<13, [128]>;
 
 // Vectors of one element type, numbered from `first` in order of length.
 multiclass IselVectors<ValueType element, int first, list<int> lengths> {
   foreach n = lengths in
     def "" # NAME # n # element : ValueType<
-        !mul(n, element.Size),
-        !foldl(first, lengths, number, other, !add(number, !lt(other, n)))>;
+        !mul(n, element.Size), IselNumber<first, lengths, n>.Value>;
 }
 
 defm v : IselVectors<i1, 14, [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024]>;
@@ -54,18 +52,24 @@ defm nxv : IselVectors<f16, 118, [2, 4, 8]>;
 defm nxv : IselVectors<f32, 121, [1, 2, 4, 8, 16]>;
 defm nxv : IselVectors<f64, 126, [1, 2, 4, 8]>;
 
-def x86mmx : ValueType<64, 130>;
-def FlagVT : ValueType<0, 131>;  // glue
-def isVoid : ValueType<0, 132>;
+// Registers whose contents have no type of the above.
 def untyped : ValueType<8, 133>;
-def exnref : ValueType<0, 134>;
-def token : ValueType<0, 248>;
-def MetadataVT : ValueType<0, 249>;
+def x86mmx : ValueType<64, 130>;
 
-// Stand-ins for "any type of this kind", and for the target's pointer type.
-def iPTRAny : ValueType<0, 250>;
-def vAny : ValueType<0, 251>;
-def fAny : ValueType<0, 252>;
-def iAny : ValueType<0, 253>;
-def iPTR : ValueType<0, 254>;
-def Any : ValueType<0, 255>;
+class IselSizeless<int value> : ValueType<0, value>;
+
+// What is no data.
+def OtherVT : IselSizeless<1>;  // chains, blocks, condition codes
+def FlagVT : IselSizeless<131>;  // glue
+def MetadataVT : IselSizeless<249>;
+def exnref : IselSizeless<134>;
+def isVoid : IselSizeless<132>;
+def token : IselSizeless<248>;
+
+// Stand-ins for the target's pointer type, and for "any type of this kind".
+def iPTR : IselSizeless<254>;
+def Any : IselSizeless<255>;
+def iAny : IselSizeless<253>;
+def fAny : IselSizeless<252>;
+def vAny : IselSizeless<251>;
+def iPTRAny : IselSizeless<250>;

@@ -8,8 +8,8 @@ defm fma : IselFloatOp<"FMA", SDTFPTernaryOp>;
 defm "" : IselNodes<["fmad"], SDTFPTernaryOp>;
 
 // An atomic store takes its address first, unlike `store`.
-def SDTAtomicLoad : SDTypeProfile<1, 1, [SDTCisInt<0>, SDTCisPtrTy<1>]>;
-def SDTAtomicStore : SDTypeProfile<0, 2, [SDTCisPtrTy<0>, SDTCisInt<1>]>;
+def SDTAtomicLoad : IselSignature<["int"], ["ptr"]>;
+def SDTAtomicStore : IselSignature<[], ["ptr", "int"]>;
 def atomic_load : IselRead<"ISD::ATOMIC_LOAD", SDTAtomicLoad>;
 def atomic_store : IselWrite<"ISD::ATOMIC_STORE", SDTAtomicStore>;
 

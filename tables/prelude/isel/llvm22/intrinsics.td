@@ -46,15 +46,14 @@ class DefaultAttrsIntrinsic<list<LLVMType> results, list<LLVMType> parameters = 
 def llvm_bfloat_ty : LLVMType<bf16>;
 foreach type = [i128, v2bf16, v4bf16, v8bf16, v128i32] in
   def llvm_ # type # _ty : LLVMType<type>;
-let isAny = 1 in
-def llvm_anyptr_ty : LLVMType<pAny>;
+def llvm_anyptr_ty : IselOverloaded<pAny>;
 
-def llvm_global_ptr_ty : LLVMQualPointerType<1>;
-def llvm_shared_ptr_ty : LLVMQualPointerType<3>;
-def llvm_constant_ptr_ty : LLVMQualPointerType<4>;
-def llvm_local_ptr_ty : LLVMQualPointerType<5>;
-def llvm_tmem_ptr_ty : LLVMQualPointerType<6>;
-def llvm_shared_cluster_ptr_ty : LLVMQualPointerType<7>;
+// NVPTX's address spaces, by number: llvm_global_ptr_ty, ...
+defvar IselSpaces = [?, "global", ?, "shared", "constant", "local", "tmem", "shared_cluster"];
+foreach number = [1, 3, 4, 5, 6, 7] in {
+  defvar space = IselSpaces[number];
+  def llvm_ # space # _ptr_ty : LLVMQualPointerType<number>;
+}
 
 let TargetPrefix = "nvvm" in {
 include "isel/llvm22/nvvm_core.td"

@@ -6,10 +6,7 @@ defm nxv : IselVectors<bf16, 144, [1, 2, 4, 8, 16, 32]>;
 defm v : IselVectors<f16, 150, [1, 64, 128]>;
 defm v : IselVectors<i64, 153, [3, 64, 128, 256]>;
 defm v : IselVectors<f64, 157, [3, 16, 32, 64, 128, 256]>;
-def i2 : ValueType<2, 163>;
-def i4 : ValueType<4, 164>;
-def i256 : ValueType<256, 165>;
-def i512 : ValueType<512, 166>;
+defm i : IselScalars<163, [2, 4, 256, 512]>;
 
 // A pointer in any address space.
-def pAny : ValueType<0, iPTRAny.Value>;
+def pAny : IselSizeless<iPTRAny.Value>;
