@@ -10,6 +10,8 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
+from isel.dag.dump.raw import unsealed
+
 _LABEL = r"(?m)^bb\.(\d{1,9})(?:\.(.*?))?(?: \([^()\n]*(?:\([^()\n]*\)[^()\n]*)*\))?:[ \t]*\n"
 _BLOCK = r"%bb\.(\d{1,9})"
 _REGISTER = r"%(\d{1,11}):(\w+)"
@@ -103,7 +105,7 @@ class MachineCode:
         """By number, in the order of their layout: a block that does not end in a jump runs into the next."""
         _, *parts = re.split(_LABEL, self.text)
         labelled = zip(map(int, parts[::3]), parts[1::3], parts[2::3], strict=True)
-        return {number: LoggedBlock(number, name or "", text) for number, name, text in labelled}
+        return {number: LoggedBlock(number, unsealed(name or ""), text) for number, name, text in labelled}
 
     @cached_property
     def jump_tables(self) -> dict[int, tuple[int, ...]]:

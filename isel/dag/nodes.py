@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from isel.dag import versions
 from isel.dag.dump.text import DumpText
 from isel.dag.machine_code import MachineCode
 from isel.dag.memory import MemoryOperand
@@ -293,13 +294,16 @@ class Dag:
     @property
     def llvm_versions(self) -> range:
         """The versions, from 10 to 22, that could have printed this. Ask before selecting."""
-        from isel.dag.versions import versions_of
-
-        return self._llvm_versions or versions_of(self)
+        if self._llvm_versions:
+            return self._llvm_versions
+        clues = [clue for n in self.nodes for clue in versions.clues_in(n.name, n.flags, n.details, n.memory_operands)]
+        if self.entry is not None:  # last, because people type `ch = EntryToken` whatever their version
+            clues.append(versions.clue_of_entry(self.entry.types))
+        return versions.within_all(clues)
 
     @llvm_versions.setter
-    def llvm_versions(self, versions: range) -> None:
-        self._llvm_versions = versions
+    def llvm_versions(self, known: range) -> None:
+        self._llvm_versions = known
 
     @property
     def function(self) -> str:

@@ -1,12 +1,17 @@
-"""Which versions of LLVM could have printed a DAG. Where a change's version is not known, the range is wider."""
+"""How DAGs differ between versions of LLVM, and so which could have printed one.
+
+Where a change's version is not known, the range is wider.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Final
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Final, TypeAlias
 
-from isel.dag.nodes import Dag, Node, Symbol
+from isel.dag.memory import MemoryOperand
 from isel.support.releases import NEWEST, OLDEST
+
+Span: TypeAlias = tuple[int, int]  # the first and the last version
 
 ATOMIC_VALUE_FIRST_SINCE: Final = 18  # until then, an atomic store had its address before its value
 
@@ -31,33 +36,35 @@ def value_and_address(opcode: str, llvm: int) -> tuple[int, int]:
     return (2, 1) if opcode == "ISD::ATOMIC_STORE" and llvm < ATOMIC_VALUE_FIRST_SINCE else (1, 2)
 
 
-def versions_of(dag: Dag) -> range:
+def within_all(clues: Iterable[Span]) -> range:
     """A clue that contradicts the earlier ones, as in a list typed by hand, is ignored."""
     first, last = OLDEST, NEWEST
-    clues = [clue for node in dag.nodes for clue in _clues(node)]
-    if dag.entry is not None:  # last, because people type `ch = EntryToken` whatever their version
-        clues.append((15, NEWEST) if len(dag.entry.types) > 1 else (OLDEST, 15))
     for low, high in clues:
         if low <= last and high >= first:
             first, last = max(first, low), min(last, high)
     return range(first, last + 1)
 
 
-def _clues(node: Node) -> Iterator[tuple[int, int]]:
-    yield from (_FLAGS[flag] for flag in node.flags if flag in _FLAGS)
-    if node.name in _OPERATIONS:
-        yield _OPERATIONS[node.name]
-    if node.name.endswith(("::RET_FLAG", "::RET_GLUE")):
-        yield (OLDEST, 16) if node.name.endswith("FLAG") else (17, NEWEST)
-    for memory in node.memory_operands:
+def clue_of_entry(types: Sequence[str]) -> Span:
+    return (15, NEWEST) if len(types) > 1 else (OLDEST, 15)
+
+
+def clues_in(name: str, flags: Iterable[str], details: str, accesses: Iterable[MemoryOperand]) -> Iterator[Span]:
+    """What the printed parts of one node say."""
+    yield from (_FLAGS[flag] for flag in flags if flag in _FLAGS)
+    if name in _OPERATIONS:
+        yield _OPERATIONS[name]
+    if name.endswith(("::RET_FLAG", "::RET_GLUE")):
+        yield (OLDEST, 16) if name.endswith("FLAG") else (17, NEWEST)
+    for memory in accesses:
         if memory.size_type:
             yield 13, NEWEST
         elif memory.bits is not None:
             yield OLDEST, 12
         if "* null`" in memory.place:
             yield OLDEST, 16
-    if isinstance(node.value, Symbol) and node.opcode.endswith("GlobalAddress"):
-        if node.value.text.startswith("ptr "):
+    if name.endswith("GlobalAddress"):
+        if details.startswith("<ptr "):
             yield 14, NEWEST
-        elif "* @" in node.value.text:
+        elif "* @" in details:
             yield OLDEST, 16

@@ -14,6 +14,7 @@ from functools import cached_property
 from importlib.util import find_spec
 from typing import NamedTuple, cast
 
+from isel.dag.dump.raw import sealed
 from isel.llvm import attributes, newer
 from isel.llvm import text as llvm_text
 from isel.llvm.progress import Run
@@ -242,7 +243,7 @@ class Compilation:
         with self.llvm.start(text, self.codegen, log) as process:
             try:
                 chunks = text_chunks(cast(io.BufferedReader, process.stderr), "LLVM's log")
-                yield from filter(None, map(run.digest, chunks))
+                yield from filter(None, map(run.digest, sealed(chunks, keep_line_numbers=False)))
                 status = process.wait()
             finally:
                 process.kill()

@@ -73,8 +73,7 @@ class Prefixes:
             if self.current and (known := self.current.match(before)) and not before[known.end() :].strip():
                 continue
             prefix = prefix_like(before)
-            following = text.rfind("\n", 0, found.end()) + 1
-            if prefix is None or found.end() == len(text) or prefix.match(text, following):
+            if prefix is None or _has_neighbour_with(prefix, found):
                 start = found.start() if index or self.current else 0  # the lines before the first have it too
                 parts.append(self._stripped(text[done:start]))
                 done, self.current = start, prefix
@@ -82,6 +81,15 @@ class Prefixes:
 
     def _stripped(self, text: str) -> str:
         return self.current.sub("", text) if self.current else text
+
+
+def _has_neighbour_with(prefix: re.Pattern[str], line: re.Match[str]) -> bool:
+    """The next line that is not blank decides, or at the end of the text the one before."""
+    text = line.string
+    if line.end() < len(text):
+        return bool(prefix.match(text, text.rfind("\n", 0, line.end()) + 1))
+    earlier = text[: line.start()].rstrip()
+    return not earlier or bool(prefix.match(earlier.rpartition("\n")[2]))
 
 
 def code_blocks(text: str, anchor: str) -> Iterator[tuple[int, str]]:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from isel.dag.dump.prefixes import prefix_pattern
 from isel.dag.machine_code import MachineCode
+from isel.ir.names import letters_of
 
 _START = "*** MachineFunction at end of ISel ***"
 _END = "# End machine code for function "
@@ -36,22 +36,15 @@ class FunctionLog:
             if start < 0:
                 return
             self._pieces, lines = [], lines[lines.rfind("\n", 0, start) + 1 :]
-        code, end, rest = lines.partition(_END)
-        self._pieces.append(code)
+        code, end, rest = f"\n{lines}".partition(f"\n{_END}")
+        self._pieces.append(f"{code[1:]}\n" if end else lines)
         self.size += len(code)
         if end:
             self.has_ended = True
             if self._is_named(rest.partition("\n")[0].rstrip().removesuffix(".")):
-                self.code = MachineCode(_without_prefixes("".join(self._pieces)))
+                self.code = MachineCode("".join(self._pieces))
             self._pieces.clear()
 
     def _is_named(self, name: str) -> bool:
-        """isel's own runs of LLVM put the IR's name in titles, where LLVM prints none or respells it."""
-        return f" '{name}:" in self.title or not name or "_$_" in name
-
-
-def _without_prefixes(text: str) -> str:
-    prefix = prefix_pattern(text.partition(_START)[0])
-    if prefix is None:
-        return text
-    return "\n".join(line[found.end() :] if (found := prefix.match(line)) else line for line in text.split("\n"))
+        """Only the letters count: the title's name is sealed, and so spared what is done to pasted text."""
+        return letters_of(name) in letters_of(self.title)

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from collections import Counter
 
+from isel.dag.dump.raw import unsealed
 from isel.dag.dump.syntax import NodeSyntaxError, parse_leaf, parse_line
 from isel.dag.dump.text import DumpText
-from isel.dag.nodes import CONSTANTS, INTRINSICS, UNKNOWN, Dag, Node, Value, leaf_label
+from isel.dag.nodes import CONSTANTS, INTRINSICS, UNKNOWN, Dag, Node, Value, is_chain, leaf_label
 from isel.support.diagnostics import IselError, Note
 from isel.support.valuetypes import CHAIN
 
 _MAX_UNKNOWN_RESULTS = 256
+_IDS_WRAP_AT = 1 << 16  # LLVM counts every node that it ever makes in a block, dead ones too
+_LARGE_BLOCK = 1000
+_WITH_A_CHAIN = ("ISD::Copy", "ISD::LOAD", "ISD::STORE", "ISD::ATOMIC_", "ISD::STRICT_", "ISD::INTRINSIC_")
+_WITH_SEVERAL_CHAINS = ("ISD::TokenFactor", "ISD::MERGE_VALUES")
 # Different nodes of these kinds may print alike, and are then read as one.
 _PRINTED_ALIKE = ("ConstantFP", "MDNODE_SDNODE", "RegisterMask", "MCSymbol", "SRCVALUE", "ConstantPool", "Address")
 
@@ -24,17 +29,28 @@ def link(dump: DumpText) -> Dag:
         raise IselError("the dump is cut: no node follows its header", dump.location)
     texts = dict(lines)
     if len(texts) < len(lines):
-        id = Counter(id for id, _ in lines).most_common(1)[0][0]
-        first, second, *_ = dump.places(id)
-        raise IselError(f"node {id} is defined twice", second, [Note("its first definition", first)])
+        raise _repeated_id(dump, [id for id, _ in lines])
     linker = _Linker(dump, is_partial=False)
     root_id = lines[-1][0]
     dag = linker.build(texts, root_id)
     if dump.declared is not None:
         _check_complete(dump, dag, len(lines) + linker.inline_count, root_id)
+    if dump.declared is None:
+        _check_chains(dump, dag)
     if dump.visits:
         _follow_log(dump, dag, linker.values)
     return dag
+
+
+def _repeated_id(dump: DumpText, ids: list[str]) -> IselError:
+    id = Counter(ids).most_common(1)[0][0]
+    first, second, *_ = dump.places(id)
+    numbers = [int(id[1:]) for id in ids if id[0] == "t"]
+    if _LARGE_BLOCK < len(numbers) <= (dump.declared or len(numbers)) and max(numbers) < _IDS_WRAP_AT:
+        cause = f"LLVM's node ids wrap at {_IDS_WRAP_AT:,}, and the block is so large that two nodes are {id}"
+        hint = Note("the dump does not say which of them an operand means; split the block, or unroll it less")
+        return IselError(cause, second, [Note("the other one", first), hint])
+    return IselError(f"node {id} is defined twice", second, [Note("its first definition", first)])
 
 
 def _link_tree(dump: DumpText) -> Dag:
@@ -139,8 +155,11 @@ class _Linker:
         if head is None:
             value = self.values[label] = self._result(label)
             return value
-        self.values[label] = self.leaves[label] = leaf = Node("", *head)
-        leaf.label = label
+        printed = unsealed(label)
+        if printed in self.values:
+            return self.values[printed]
+        self.values[label] = self.values[printed] = self.leaves[printed] = leaf = Node("", *head)
+        leaf.label = printed
         self.sources.append(leaf)
         self.inline_count += 1
         return leaf
@@ -225,6 +244,16 @@ def _check_complete(dump: DumpText, dag: Dag, count: int, last_id: str) -> None:
             raise dump.error(f"the dump is cut: it has {count} of its {dump.declared} nodes", last_id, [hint])
     if dump.ends_mid_line and any(node.operands and not node.total_uses for node in dag.nodes):
         raise dump.error("the dump is cut: the file ends in the middle of this line", last_id)
+
+
+def _check_chains(dump: DumpText, dag: Dag) -> None:
+    """A slip in a list typed by hand. People leave out the `ch` result of a node that takes one, so that is allowed."""
+    for node in dag.nodes:
+        if node.opcode.startswith("ISD::") and node.opcode not in _WITH_SEVERAL_CHAINS:
+            takes_chain = CHAIN in node.types or node.memory_operands or node.opcode.startswith(_WITH_A_CHAIN)
+            if chain := next(filter(is_chain, node.operands[bool(takes_chain) :]), None):
+                cause = f"{node.name} takes a value there, and {chain.label} is a chain, which is no value"
+                raise dump.error(f"cannot read node {node.id}: {cause}", node.id)
 
 
 def _follow_log(dump: DumpText, dag: Dag, values: dict[str, Value]) -> None:

@@ -12,9 +12,10 @@ from collections.abc import Iterable, Iterator
 from isel.dag.dump.evidence import dag_of
 from isel.dag.dump.function_log import FunctionLog
 from isel.dag.dump.linker import link
-from isel.dag.dump.prefixes import prefix_pattern
-from isel.dag.dump.text import ID, NODE_LINE, DumpText, why_continued
+from isel.dag.dump.raw import sealed, unsealed
+from isel.dag.dump.text import ID, NODE_LINE, DumpText
 from isel.dag.nodes import Dag
+from isel.support import pasted
 from isel.support.diagnostics import IselError, Location, Note
 from isel.support.source import StrPath, display_name, read_chunks
 
@@ -33,11 +34,11 @@ STAGES = (
 SELECTED = STAGES[-1]
 MAX_DUMP_SIZE = 256 << 20
 
-_MARKER = re.compile(r"election(?: DAG:|DAG has \d| begins| ends| on root node: )")
+_MARKER = re.compile(r"election( DAG:|DAG has (?=\d)| begins| ends| on root node: )")
 _CLEAN_RUN = re.compile(r"(?: *+t\d{1,18}: [^\n]*+\n)++", re.A)
 _FIRST_NODE = rf"(?<![\w.%]){ID}\s*+:\s*+[\w,]*+\s*+="
-_COLOUR = r"\x1b\[[0-9;]*[mK]"
-_CURLY_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+_HEADER = rf"(?:(?:{'|'.join(STAGES)}) selection DAG:(?= %bb\.\d| BB#\d| *$)|SelectionDAG has \d+ nodes:(?= *$))"
+_BEFORE_NAME = ("=== ", "# Machine code for", "# End machine code for", "Changing optimization", "Restoring opt")
 _CANNOT_SELECT = "Cannot select:"
 
 
@@ -59,7 +60,7 @@ def dags_in(chunks: Iterable[str], name: str, stage: str = "") -> Iterator[Dag]:
 def dumps_in(chunks: Iterable[str], name: str, stage: str = "") -> Iterator[DumpText]:
     """The same dumps, not yet parsed."""
     scanner = _Scanner(name, stage)
-    for chunk in chunks:
+    for chunk in sealed(_as_printed(chunks)):
         try:
             scanner.scan(chunk)
         except IselError:
@@ -68,6 +69,20 @@ def dumps_in(chunks: Iterable[str], name: str, stage: str = "") -> Iterator[Dump
             raise
         yield from scanner.take_ready()
     yield from scanner.finish()
+
+
+def _as_printed(chunks: Iterable[str]) -> Iterator[str]:
+    """Without colours and prefixes. A header shows the prefix, and in a bare list a node does."""
+    prefixes, is_first = pasted.Prefixes(_HEADER), True
+    for chunk in map(pasted.plain, chunks):
+        if is_first and not re.search(rf"(?m)election ?DAG|annot select|node: |^[ \t]*{ID}\s*:", chunk):
+            prefixes = pasted.Prefixes(f"{_HEADER}|{_FIRST_NODE}")
+            yield prefixes.removed(chunk)
+        else:
+            sizes = chunk.count("SelectionDAG has ")
+            is_clean = chunk.count("\nSelectionDAG has ") == sizes >= chunk.count(" selection DAG:")
+            yield chunk if is_clean and prefixes.current is None else prefixes.removed(chunk)
+        is_first = False
 
 
 def parse_tree(text: str, name: str = "<input>", first_line: int = 1) -> Dag:
@@ -81,13 +96,10 @@ def parse_tree(text: str, name: str = "<input>", first_line: int = 1) -> Dag:
 def _tree_in(text: str, name: str, first_line: int) -> DumpText:
     dump = DumpText(Location(name, first_line))
     dump.is_tree = True
-    for number, line in enumerate(_plain(_with_plain_newlines(text)).split("\n"), first_line):
-        found = re.search(_FIRST_NODE, line, re.A)
-        if found:
-            dump.continued = ""  # a paste may be cut anywhere
+    lines = "".join(sealed([pasted.plain(_with_plain_newlines(text))])).split("\n")
+    for number, line in enumerate(lines, first_line):
+        if found := re.search(_FIRST_NODE, line, re.A):
             dump.add_line(number, line[found.start() :])
-        elif dump.continued:
-            dump.add_line(number, line)
         elif "In function: " in line and dump.runs:
             dump.title = f"'{line.partition('In function: ')[2].strip()}:'"
             break
@@ -109,9 +121,7 @@ class _Scanner:
         self.candidate: DumpText | None = None  # the latest dump of the block at hand
         self.open: DumpText | None = None  # the dump whose lines are being collected
         self.size = 0
-        self.prefix: re.Pattern[str] | None = None  # what a build tool or a mail program put before each line
         self.after_blank = False
-        self.loose_continued = ""
         self.stages_seen: set[str] = set()
         self.unoptimised = ""  # the function that the log last switched to -O0 for
         self.loose: list[tuple[int, str]] = []  # until a header is seen: lines that may be a bare list or a tree
@@ -127,7 +137,6 @@ class _Scanner:
         self.waiting = []
 
     def scan(self, chunk: str) -> None:
-        chunk = _plain(chunk)
         is_unterminated = not chunk.endswith("\n")
         if is_unterminated:
             chunk += "\n"
@@ -143,8 +152,7 @@ class _Scanner:
 
     def _outside(self, chunk: str, position: int) -> int:
         """Skip to the next line that matters and handle it. Returns where to go on."""
-        marker = _MARKER.search(chunk, position)
-        start = max(chunk.rfind("\n", position, marker.start()) + 1, position) if marker else len(chunk)
+        start = _next_marked_line(chunk, position)
         if start > position:
             self._skip(chunk[position:start])
             return start
@@ -162,9 +170,8 @@ class _Scanner:
             self.unoptimised = rest.partition("\n")[0].strip()
         if not self.stages_seen and (self.loose or _CANNOT_SELECT in text or re.search(rf"{ID}\s*[:=]", text)):
             for number, line in enumerate(text[:-1].split("\n"), self.line):
-                if self.loose_continued or "In function: " in line or _CANNOT_SELECT in line or _is_like_node(line):
+                if "In function: " in line or _CANNOT_SELECT in line or _is_like_node(line):
                     self.loose.append((number, line))
-                    self.loose_continued = why_continued(line, self.loose_continued)
                     self._grow(len(line))
 
     def _read_machine_code(self, text: str) -> None:
@@ -177,27 +184,29 @@ class _Scanner:
             self.end_function()
 
     def _marked_line(self, line: str) -> None:
-        candidate = self.candidate
-        if " on root node: " in line:
-            found = re.match(NODE_LINE, line.partition(" on root node: ")[2], re.A)
-            if found and candidate is not None and not self.stage:
-                candidate.visits.append((found[1], found[2]))
-                candidate.matching.append(f"{line}\n")
-                self._grow(len(line))
-        elif " selection DAG:" in line:
-            before, _, title = line.partition(" selection DAG:")
-            stage = max((stage for stage in STAGES if before.endswith(stage)), key=len, default="")
-            if stage:
-                self._open(stage, title.strip(), before[: -len(stage)])
-        elif "SelectionDAG has " in line:
-            self._open("", "", line.partition("SelectionDAG has ")[0])
-            self._declare(line)
-        elif "selection begins" in line:
-            self.function.is_whole = True
-        elif "selection ends" in line:
-            self._release()
+        """The first marker counts, as any other is part of a name."""
+        marker, candidate = _MARKER.search(line), self.candidate
+        assert marker is not None
+        before, rest = line[: marker.start()].removesuffix(" s"), line[marker.end() :]
+        match marker[1]:
+            case " on root node: ":
+                if (found := re.match(NODE_LINE, rest, re.A)) and candidate is not None and not self.stage:
+                    candidate.visits.append((found[1], found[2]))
+                    candidate.matching.append(f"{line}\n")
+                    self._grow(len(line))
+            case " DAG:":
+                stage = max((stage for stage in STAGES if before.endswith(stage)), key=len, default="")
+                if stage and (before.strip() == stage or re.search(_HEADER, line)):
+                    self._open(stage, unsealed(rest.strip()))
+            case " begins":
+                self.function.is_whole = True
+            case " ends":
+                self._release()
+            case "DAG has " if line.lstrip().startswith("SelectionDAG"):
+                self._open("", "")
+                self._declare(line)
 
-    def _open(self, stage: str, title: str, prefix: str) -> None:
+    def _open(self, stage: str, title: str) -> None:
         candidate = self.candidate
         if candidate is not None and not (
             stage != SELECTED and title == candidate.title and _follows(stage, candidate.stage)
@@ -222,7 +231,6 @@ class _Scanner:
         self.loose = []
         self.size = 0
         self.after_blank = False
-        self.prefix = prefix_pattern(prefix) if prefix else None
 
     def _release(self) -> None:
         if self.candidate is not None:
@@ -242,18 +250,16 @@ class _Scanner:
     def _inside(self, chunk: str, position: int) -> int:
         dump = self.open
         assert dump is not None
-        if self.prefix is None and not dump.continued and (run := _CLEAN_RUN.match(chunk, position)):
-            dump.add_run(self.line, run[0])
+        if run := _CLEAN_RUN.match(chunk, position):
+            dump.runs.append((self.line, run[0]))
             self._grow(run.end() - position)
             self.after_blank = False
             return run.end()
         end = chunk.index("\n", position)
         line = chunk[position:end]
-        if self.prefix is not None and (prefix := self.prefix.match(line)):
-            line = line[prefix.end() :]
         if "SelectionDAG has " in line and dump.declared is None and not dump.runs:
             self._declare(line)
-        elif _MARKER.search(line):
+        elif _next_marked_line(line, 0) < len(line):
             self.open = None
             return position
         elif dump.add_line(self.line, line):
@@ -294,11 +300,9 @@ class _Scanner:
         before = first.string[: first.start()] if first else ""
         if not self.loose or before.endswith("node: ") or not (first or re.match(rf"\s*{ID}", self.loose[0][1])):
             raise IselError("there is no DAG here", Location(self.name), [_HOW_TO_DUMP])
-        prefix = prefix_pattern(before)
         dump = DumpText(Location(self.name, self.loose[0][0]))
         for number, line in self.loose:
-            found = prefix.match(line) if prefix else None
-            line = line[found.end() :] if found else line
+            line = line.removeprefix(before)
             if not dump.add_line(number, line) and _is_like_node(line):
                 raise _malformed(self.name, number, line)
         return dump
@@ -314,14 +318,14 @@ def _with_plain_newlines(text: str) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _plain(text: str) -> str:
-    """Without the colour codes of a terminal, and the spaces and quotes that a browser or a mail program puts in."""
-    if "\x1b" in text:
-        text = re.sub(_COLOUR, "", text)
-    if text.isascii():
-        return text
-    text = text.replace("\xa0", " ")
-    return text if "'" in text else text.translate(_CURLY_QUOTES)
+def _next_marked_line(text: str, position: int) -> int:
+    """Where it starts, or else the end of the text. The words do not count inside a name."""
+    while marker := _MARKER.search(text, position):
+        start = max(text.rfind("\n", position, marker.start()) + 1, position)
+        if not text.startswith(_BEFORE_NAME, start) and not text.count('"', start, marker.start()) % 2:
+            return start
+        position = text.find("\n", marker.end()) + 1 or len(text)
+    return len(text)
 
 
 def _follows(stage: str, earlier: str) -> bool:

@@ -10,6 +10,7 @@ import re
 from functools import cache, lru_cache
 from typing import Any, TypeAlias
 
+from isel.dag.dump.raw import unsealed
 from isel.dag.memory import MemoryOperand, parse_memory_operand
 from isel.dag.nodes import CONSTANTS, FLOAT_CONSTANTS, Symbol
 from isel.dag.opcodes import symbol_for
@@ -36,11 +37,10 @@ _TYPES = r"[A-Za-z][\w.]*+(?:,[A-Za-z][\w.]*+)*+"
 _NAME = r"<<[^<>]*>>|[A-Za-z_][\w.]*+(?:::[\w.]++)*+"
 _LINE_START = rf"({_TYPES})?\s*=\s*({_NAME})((?: +(?:{_FLAGS})\b)*+)"
 _LEAF_START = rf"({_NAME}):({_TYPES})((?: (?:{_FLAGS})\b)*+)"
-_REFERENCE = r"(?:t\d{1,18}|0x[0-9a-fA-F]{1,16})(?::\d{1,9})?(?=\s*(?:,|\Z))|<null>"
-_MARKS = (
-    r"(?:\s*+(?:# D:(\d)|\[(?:ORD=|ID=|NoOfDbgValues=|pcsections |mmra )[^\]]{0,200}+\]"
-    r"|DbgVal\([^\"]{0,200}+\"[^\"]*+\"(?: ?!DIExpression\([^)]*\))?))*+"
-)
+_COMMENT = r"\s*+(?:;|//|#(?! D:\d))"
+_AFTER_OPERAND = rf"\s*(?:,|\Z)|{_COMMENT}"
+_REFERENCE = rf"(?:t\d{{1,18}}|0x[0-9a-fA-F]{{1,16}})(?::\d{{1,9}})?(?={_AFTER_OPERAND})|<null>"
+_MARKS = r"(?:\s*+(?:# D:(\d)|\[(?:ORD=|ID=|NoOfDbgValues[=>]|pcsections |mmra )[^\]]{0,200}+\]))*+"
 _LOCATION = r"(?:.*?:\d+(?::\d+)?(?: @\[.*)?|<unknown>.*)\Z"
 _ADDRESSES = ("GlobalAddress", "GlobalTLSAddress", "ConstantPool", "BlockAddress")
 _CACHE_SIZE = 1 << 11  # a larger one is hardly faster, and makes memory grow with the input for longer
@@ -112,6 +112,7 @@ def _checked_bare(head: Head) -> Head:
 
 def _with_details(head: Head, details: str) -> Head:
     opcode, name, types, value, _, flags, memory, is_machine, is_divergent, source = head
+    details = unsealed(details)
     if opcode in _READERS:
         read, what = _READERS[opcode]
         try:
@@ -140,7 +141,7 @@ def _memory_operands(details: str) -> tuple[MemoryOperand, ...]:
 
 @lru_cache(maxsize=1 << 8)
 def _scan_line(text: str) -> tuple[Head, list[str]]:
-    text = text.replace("\r", "\n").rstrip()  # the reader joins the lines of inline assembly with \r
+    text = text.rstrip()
     start = _pattern(_LINE_START).match(text)
     if start is None:
         raise NodeSyntaxError("expected 'types = operation' after the id")
@@ -152,7 +153,7 @@ def _scan_line(text: str) -> tuple[Head, list[str]]:
         head = (*head[:8], marks[1] == "1", "")
     operands: list[str] = []
     position = marks.end()
-    while position < len(text):
+    while position < len(text) and not _pattern(_COMMENT).match(text, position):
         separator = _match(r"\s*(,?)\s*", text, position)
         position = separator.end()
         label, position = _scan_operand(text, position) if bool(separator[1]) == bool(operands) else ("", position)
@@ -180,7 +181,7 @@ def _scan_operand(text: str, position: int) -> tuple[str, int]:
     if found := _pattern(_LEAF_START).match(text, position):
         end = _end_of_details(text, found.end(), found[1])
         after = _match(_MARKS, text, end).end()
-        if _pattern(r"\s*(?:,|\Z)").match(text, after):
+        if _pattern(_AFTER_OPERAND).match(text, after):
             return text[position:end], after
     return "", position
 
@@ -191,10 +192,7 @@ def _end_of_details(text: str, position: int, name: str) -> int:
         if name.endswith(_ADDRESSES):
             position = _match(r"(?: (?:\+ )?-?\d+\b)?", text, position).end()
     elif text.startswith("'", position):
-        # Inline assembly may hold quotes, but the operand after it is always the same.
-        closing = _pattern(rf"'(?={_MARKS}, MDNode:)") if "inlineasm" in text[:60] else None
-        found = closing.search(text, position + 1) if closing else None
-        found = found or _pattern(r"'(?=,| \[| #|\Z)").search(text, position + 1)
+        found = _pattern(rf"'(?=,| \[| #|{_COMMENT}|\Z)").search(text, position + 1)
         if found is None:
             raise NodeSyntaxError("a quoted symbol is not closed")
         position = found.end()

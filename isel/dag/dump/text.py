@@ -7,26 +7,11 @@ from collections.abc import Iterable, Iterator
 from itertools import repeat
 
 from isel.dag.dump.function_log import FunctionLog
+from isel.dag.dump.raw import unsealed
 from isel.support.diagnostics import IselError, Location, Note
 
 ID = r"(?:t\d{1,18}|0x[0-9a-fA-F]{1,16})"
 NODE_LINE = rf"\s*+({ID})\s*+:\s*+(?=\D|$)(.*)"
-
-# Why a node goes on in the next line.
-_IN_ASSEMBLY = "the text of inline assembly is open"
-_AFTER_EXPRESSION = "LLVM ends a line after the expression of a debug value"
-_AFTER_ASSEMBLY = ", MDNode:"
-_LONG_RUN = 1 << 12
-
-
-def why_continued(line: str, why_before: str = "") -> str:
-    """Empty if the node ends with this line. `why_before` is the answer for the line before."""
-    if why_before == _IN_ASSEMBLY:
-        if _AFTER_ASSEMBLY not in line:
-            return _IN_ASSEMBLY
-    elif "ExternalSymbol:" in line and _AFTER_ASSEMBLY not in line and line.count("'") % 2:
-        return _IN_ASSEMBLY
-    return _AFTER_EXPRESSION if "!DIExpression(" in line and line.rstrip().endswith(")") else ""
 
 
 def without_addresses(text: str) -> str:
@@ -35,10 +20,9 @@ def without_addresses(text: str) -> str:
 
 
 class DumpText:
-    """A run is some whole lines `id: text`, with the number of the first. Within a node, lines are joined by \\r."""
+    """A run is some whole lines `id: text`, with the number of the first."""
 
     __slots__ = (
-        "continued",
         "declared",
         "ends_mid_line",
         "function",
@@ -58,7 +42,6 @@ class DumpText:
         self.stage = stage
         self.title = title
         self.runs: list[tuple[int, str]] = []
-        self.continued = ""  # see `why_continued`
         self.declared: int | None = None  # the N of "SelectionDAG has N nodes"
         self.ends_mid_line = False
         self.is_tree = False  # from a "Cannot select" message
@@ -68,25 +51,11 @@ class DumpText:
         self.visits: list[tuple[str, str]] = []  # (id, text) of each node that LLVM's log starts to select
         self.matching: list[str] = []  # the log from the first of those to the end of selection, in pieces
 
-    def add_run(self, number: int, text: str) -> None:
-        """Lines that are known to have the right form."""
-        self.runs.append((number, text))
-        self.continued = why_continued(text[text.rfind("\n", 0, -1) + 1 :])
-
     def add_line(self, number: int, line: str) -> bool:
-        """False if the line is neither a node nor the rest of one."""
-        if self.continued:
-            first, text = self.runs[-1]
-            if len(text) > _LONG_RUN:  # or each line would cost as much as all those before it
-                self.runs[-1:] = (first, text[:-1]), (number, f"\r{line}\n")
-            else:
-                self.runs[-1] = first, f"{text[:-1]}\r{line}\n"
-        elif found := re.match(NODE_LINE, line, re.A):
+        """False if the line is no node."""
+        if found := re.match(NODE_LINE, line, re.A):
             self.runs.append((number, f"{found[1]}: {found[2]}\n"))
-        else:
-            return False
-        self.continued = why_continued(line, self.continued)
-        return True
+        return found is not None
 
     def lines(self) -> list[list[str]]:
         """Each node as its id and its text."""
@@ -101,7 +70,7 @@ class DumpText:
         for first, run in self.runs:
             for number, line in enumerate(run.split("\n"), first):
                 if line.lstrip(" ").startswith(f"{id}:"):
-                    yield Location(self.location.file, number, 0, line.strip().partition("\r")[0])
+                    yield Location(self.location.file, number, 0, unsealed(line.strip()).partition("\n")[0])
 
     def error(self, message: str, id: str, notes: Iterable[Note] = ()) -> IselError:
         return IselError(message, next(self.places(id), self.location), notes)

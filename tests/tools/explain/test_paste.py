@@ -29,7 +29,8 @@ def failures_in(text):
 
 def nodes_in(text):
     (failure,) = failures_in(text)
-    return sorted(format_node(node) for node in failure.tree.dag().nodes if node.operands)
+    nodes = (node for node in failure.tree.dag().nodes if node.operands)
+    return sorted(format_node(node).removesuffix(f", {node.source}") for node in nodes)
 
 
 def each_line(spell):
