@@ -168,9 +168,6 @@ class TreeBuilder:
     def plain_list(self, children: Children) -> tree.ListLiteral:
         return tree.ListLiteral(children[0], children[1], None)
 
-    def list_of_one(self, children: Children) -> tree.ListLiteral:
-        return tree.ListLiteral(children[0], [children[1]], None)
-
     def empty_list(self, children: Children) -> tree.ListLiteral:
         return tree.ListLiteral(children[0], [], None)
 
