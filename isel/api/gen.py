@@ -25,7 +25,9 @@ def gen(
     if encoding is None:
         content = converter.inc(comments=comments)
     elif spec.intrinsics:
-        content = write_isel(with_intrinsics(converter.table(encoding), spec.intrinsics, observer.reporter))
+        table = with_intrinsics(converter.table(encoding), source, spec.intrinsics, observer.reporter, use_cache)
+        content = write_isel(table)
     else:
         content = converter.isel(encoding)
-    return Generated(content, converter.files)
+    names = [spec.intrinsics] if spec.intrinsics and encoding else []
+    return Generated(content, converter.files + names)

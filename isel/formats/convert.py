@@ -76,6 +76,17 @@ class Converter:
 
         return self._cached("inc" if comments else "inc without comments", make)
 
+    def misnumbering(self, table: Table, names: Mapping[int, str]) -> str:
+        """As the function of that name, for this source's imported table."""
+
+        def make() -> bytes:
+            from isel.formats.intrinsic_numbers import misnumbering
+
+            self._note_inputs({}, [])
+            return misnumbering(table, names).encode()
+
+        return self._cached(f"misnumbering of {cache.digest(ascii(names).encode())}", make).decode()
+
     def _stored_names(self) -> dict[str, str]:
         return {display_name(path): it.stored_name for path, it in zip(self._paths, self._dependencies, strict=True)}
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from isel.formats.isel_file import is_isel_file, read_isel
 from isel.formats.source import Source, beside_its_sources, open_stored
-from isel.support.diagnostics import IselError, Note, Reporter, did_you_mean
+from isel.support.diagnostics import IselError, Location, Note, Reporter, did_you_mean
 from isel.support.monitor import SILENT, Monitor
 from isel.support.releases import NEWEST_TABLE, OLDEST
 from isel.support.source import StrPath, display_name, read_bytes
@@ -44,7 +44,7 @@ def load_table(
         from isel.formats.convert import Converter
 
         table = Converter(source, reporter, monitor or SILENT).table(encoding or LLVM_LAYOUT)
-    return table if intrinsics is None else with_intrinsics(table, intrinsics, reporter)
+    return table if intrinsics is None else with_intrinsics(table, source, intrinsics, reporter)
 
 
 def find_source(
@@ -87,11 +87,18 @@ def _bundled_source(name: str, include_dirs: tuple[str, ...], defines: tuple[str
     return Source(name, path, read_bytes(path), include_dirs, defines, llvm)
 
 
-def with_intrinsics(table: Table, path: StrPath, reporter: Reporter) -> Table:
+def with_intrinsics(table: Table, source: Source, path: StrPath, reporter: Reporter, use_cache: bool = True) -> Table:
+    """Names from another build of LLVM are refused: each would lead to another intrinsic's instruction."""
+    from isel.formats.convert import Converter
     from isel.formats.intrinsics import read_intrinsics
 
     intrinsics = read_intrinsics(path)
-    if table.imported:
-        return table.replaced(intrinsic_sections(intrinsics))
-    reporter.note(f"{table.name} names its own intrinsics, so {display_name(path)} is not used")
-    return table
+    if not table.imported:
+        reporter.note(f"{table.name} names its own intrinsics, so {display_name(path)} is not used")
+        return table
+    names = {intrinsic.number: intrinsic.ir_name for intrinsic in intrinsics}
+    if evidence := Converter(source, reporter, SILENT, use_cache).misnumbering(table, names):
+        hint = Note("numbers shift between builds of LLVM: take the names from the build that made the table")
+        cause = f"this file numbers intrinsics otherwise than {table.name}: {evidence}"
+        raise IselError(cause, Location(display_name(path)), [hint])
+    return table.replaced(intrinsic_sections(intrinsics))

@@ -2,9 +2,10 @@
 
 import pytest
 
+from isel.formats.intrinsic_numbers import instructions_by_number
 from isel.formats.load import load_table
 from isel.select import events
-from isel.select.numbering import Numbering, instructions_by_number
+from isel.select.numbering import Numbering
 from isel.select.selector import Selector
 from isel.select.settings import Settings
 from tests.support.selection import dag_of
