@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from isel.cxx.values import Unknown
+from isel.cxx.values import Unknown, UnknownError
 from isel.dag.nodes import Dag
 from isel.select.hook_context import HookContext
 from isel.select.hooks import Hooks
@@ -49,3 +49,10 @@ class Context(HookContext):
     def is_type(self, found: str, wanted: str) -> bool | Unknown:
         """Whether a value's type is the one that a step asks for."""
         return self._modes.is_type(found, wanted) if is_by_mode(wanted) else found == super().actual_type(wanted)
+
+    def shown_type(self, type: str) -> str:
+        """For messages: a type that depends on the hardware mode as it is in this one, if that is known."""
+        try:
+            return self.actual_type(type) if is_by_mode(type) else type
+        except UnknownError:
+            return type

@@ -54,7 +54,7 @@ def describe(checks: Checks, step: Step, stack: Stack, slots: Sequence[Value] = 
     def spelled(label: str | int) -> str:
         if isinstance(label, int):
             return table.intrinsic_names.get(label, str(label)) if names_intrinsic else str(label)
-        return to_dump(label) if op in _TYPE_OPS else name_for(label)
+        return to_dump(checks.context.shown_type(label)) if op in _TYPE_OPS else name_for(label)
 
     if op in SWITCHES:
         labels = [spelled(label) for label, _ in zip(step.cases, range(_SHOWN_CASES), strict=False)]

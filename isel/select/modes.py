@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from isel.cxx.values import Unknown, UnknownError
 from isel.table.model import Table
-from isel.table.modes import DEFAULT_MODE, types_by_mode
+from isel.table.modes import DEFAULT_MODE, MODE_QUERY, types_by_mode
 
 _NO_TYPE = ""
 
@@ -56,4 +56,4 @@ class Modes:
     def _condition(self, mode: int) -> str:
         """An .inc knows a mode only by its number."""
         modes = self._table.modes
-        return (modes[mode - 1].condition or "true") if mode <= len(modes) else f"Subtarget->getHwMode() == {mode}"
+        return (modes[mode - 1].condition or "true") if mode <= len(modes) else f"Subtarget->{MODE_QUERY}() == {mode}"

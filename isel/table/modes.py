@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from typing import Final
 
 DEFAULT_MODE: Final = 0
+MODE_QUERY: Final = "getHwMode"  # what `--set` calls the number of the mode, for a table that does not describe them
 
 
 def is_by_mode(type: str) -> bool:

@@ -117,5 +117,5 @@ def test_a_tree_that_could_not_be_printed_is_refused(stored, trees):
 
 
 def test_fuzzed_files_are_refused_or_safe():
-    outcomes = [try_seed(seed) for seed in range(240)]
-    assert 40 < sum(outcomes) < 200
+    outcomes = [try_seed(seed, command_count=2) for seed in range(160)]
+    assert 25 < sum(outcomes) < 135

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import isel
 from isel.formats.compact.encode import compact
 from isel.formats.inc.read import read_inc
 from isel.formats.inc.write import write_inc
@@ -183,3 +184,16 @@ def test_bare_bytes_get_names_patterns_and_result_counts():
 def test_the_opcodes_are_numbered_as_in_each_version():
     assert [len(opcode_order(llvm)) for llvm in (22, 23, 24)] == [168, 193, 194]
     assert [opcode_order(llvm).index("CompleteMatch") for llvm in (22, 23, 24)] == [166, 191, 192]
+
+
+def test_lint_finds_a_dead_pattern_whose_types_go_by_mode(tmp_path):
+    text = TEXT.replace("OPC_CheckChild1Integer, 7,", "OPC_CheckChild0TypeByHwMode, 0,").replace("{(m1:i32)}*/1", "*/0")
+    (tmp_path / "w.inc").write_text(text.replace("*:[] m1", "*:[i32] m1"))
+    (finding,) = isel.lint(tmp_path / "w.inc")["findings"]
+    assert (finding["kind"], finding["pattern"]["instruction"]) == ("shadowed", "ADD")
+    assert finding["witness"]["flags"] == ["--set=getHwMode=0"]
+
+
+def test_an_explanation_names_the_type_of_the_mode():
+    config = isel.Config(table=read_inc(TEXT, "w.inc"), answers={"getHwMode": 0})
+    assert "operand 0 (t1) as i32" in isel.trace(block("t3: T = add t1, t2", "i64"), config).text

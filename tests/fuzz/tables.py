@@ -1,31 +1,48 @@
-"""Fuzz the readers of .inc and .isel files: python -m tests.fuzz.tables [SECONDS [FIRST_SEED]]
+"""Fuzz every command on damaged .inc and .isel files.
+
+    python -m tests.fuzz.tables [--seconds N] [--seed N] [--sample TABLE DUMP]...
 
 A damaged table must either be refused with an IselError, or be safe for everything that reads tables. Most .isel
-mutations get a fresh checksum, or they would never reach the decoders.
+mutations get a fresh checksum, or they would never reach the decoders. The tables are random ones of every layout, the
+toy target's, and each sample: a real target's table, with a dump or a log of that target to select.
 """
 
+import io
 import json
 import random
 import re
 import sys
-import time
+import tempfile
 import zlib
-from contextlib import suppress
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from functools import cache
+from pathlib import Path
+from typing import NamedTuple
 
-from isel.dag.dump.reader import parse_dags
+from isel.cli.main import main as isel
 from isel.formats.compact.encode import compact
-from isel.formats.disassemble import disassemble
 from isel.formats.inc.read import read_inc
 from isel.formats.inc.write import write_inc
 from isel.formats.isel_file import read_isel, write_isel
-from isel.formats.stats import table_stats
-from isel.select.selector import Selector
+from isel.formats.load import load_table
 from isel.support.diagnostics import IselError
+from tests.support.fuzz_loop import fuzz, fuzz_arguments
 from tests.support.tables import World, random_table, run
 
-VERSIONS = (10, 12, 14, 19, 20, 21, 22)
-SLOW = 2.0  # seconds of CPU for one small table
+VERSIONS = (10, 12, 14, 19, 20, 21, 22, 23)
+TOY = "toy", Path(__file__).resolve().parents[2] / "docs/examples/madd.dag"
+SLOW = 20  # seconds of CPU for one table and a few commands
+BYTES = ("llvm", "compact", "results", "operand_lists")
+COMMANDS = [
+    *(f"select DUMP --table TABLE --keep-going --emit {emit}" for emit in ("ptx", "asm", "mir", "dag", "json")),
+    *(f"trace DUMP --table TABLE --keep-going {how}" for how in ("", "-v", "--style llvm", "--html OUT.html")),
+    *(f"explain DUMP --table TABLE {how}" for how in ("", "--json", "--no-replay")),
+    *(f"coverage DUMP --table TABLE {how}" for how in ("", "--json", "--lcov OUT.info", "--witness")),
+    *(f"show TABLE {how}" for how in ("", "--json", "--op add", "--ptx add", "--stats", "--stats --json")),
+    *(f"show TABLE --disassemble --encoding {encoding}" for encoding in ("llvm", "compact")),
+    *(f"gen TABLE --no-cache -o {out}" for out in ("OUT.inc", "OUT.inc --omit-comments", "OUT.isel")),
+    *("lint TABLE", "lint TABLE --json", "diff WHOLE TABLE", "diff TABLE WHOLE DUMP --json"),
+]
 DUMP = """t0: ch = EntryToken
 t2: i32,ch = CopyFromReg t0, Register:i32 %0
 t3: i32 = mul t2, Constant:i32<1>
@@ -36,20 +53,56 @@ WORDS = [
     *("0", "1", "127", "128", "255", "256", "70000", "5|128", "-1", "", ",", "}", "{", "/*", "*/", "//", "\n", '"'),
     *("OPC_Scope", "OPC_MoveParent", "OPC_SwitchType", "OPC_CompleteMatch", "OPC_EmitCopyToReg2", "MVT::iPTR"),
     *("TARGET_VAL(", "TARGET_VAL(7)", "case 0:", "(", ")", "<<P:", "\u00b2", "9" * 5000, "(" * 300, "/*MVT::x*/1"),
+    *("OPC_CheckTypeByHwMode0", "OPC_CheckUndef", "OperandLists", "MVT()", "default:", "m1:[", "MVT::Other"),
 ]
-VALUES = [0, 1, -1, 2, 255, 10**9, 10**30, "", "x", "\ud800", None, True, 1.5, [], [0], [[0]], {}]
+VALUES = [
+    0,
+    1,
+    -1,
+    2,
+    255,
+    10**9,
+    10**30,
+    "",
+    "x",
+    "{",
+    "{(m9:x)}",
+    "ISD::ADD",
+    "i32",
+    "\ud800",
+    None,
+    True,
+    1.5,
+    [],
+    [0],
+    [[0]],
+    {},
+]
+
+
+class Sample(NamedTuple):
+    inc: str
+    isel: bytes
+    dump: str
 
 
 @cache
-def _sample(number):
+def _random_sample(number):
     table = random_table(number, VERSIONS[number % len(VERSIONS)])
     text = write_inc(table, comments=number % 3 > 0)
-    stored = read_inc(text, "sample.inc", table.llvm) if number % 4 == 0 else table
-    return re.sub(r"// Matcher table in.*", "", text), write_isel(compact(stored) if number % 2 else stored)
+    stored = read_inc(text, "sample.inc", table.llvm) if number % 5 == 0 else table
+    return Sample(
+        re.sub(r"// Matcher table in.*", "", text), write_isel(compact(stored) if number % 7 > 2 else stored), DUMP
+    )
 
 
-def mutated_inc(rng):
-    text = _sample(rng.randrange(40))[0]
+@cache
+def _real_sample(table, dump, encoding):
+    table = load_table(table, encoding=encoding)
+    return Sample(write_inc(table), write_isel(table), Path(dump).read_text())
+
+
+def mutated_inc(text, rng):
     pieces = text.splitlines(keepends=True) if rng.random() < 0.3 else re.findall(r"\w+|\W", text)
     for _ in range(rng.choice((1, 1, 2, 4))):
         at = rng.choice(
@@ -96,7 +149,7 @@ def unpacked(data):
 def packed(directory, parts, change=lambda directory: directory):
     """An .isel file with a right checksum."""
     for name, section in parts.items():
-        count = len(section[0]) if name in ("llvm", "compact", "results") else directory["sections"][name][0]
+        count = len(section[0]) if name in BYTES else directory["sections"][name][0]
         directory["sections"][name] = [count, *(len(part) for part in section for _ in range(2))]
     head = json.dumps(change(directory)).encode()
     checked = b"".join(
@@ -105,69 +158,63 @@ def packed(directory, parts, change=lambda directory: directory):
     return b"\x89ISEL\r\n\x1a" + (1).to_bytes(4, "little") + zlib.crc32(checked).to_bytes(4, "little") + checked
 
 
-def mutated_isel(rng):
-    data = _sample(rng.randrange(40))[1]
+def mutated_isel(data, rng):
     if rng.random() < 0.05:
         return _mutated_bytes(data, rng)[: rng.choice((None, rng.randrange(40)))]
     directory, parts = unpacked(data)
     if rng.random() < 0.15:
         return packed(directory, parts, lambda directory: _mutated_json(directory, rng))
     name = rng.choice([*parts, *[directory["encoding"]] * len(parts)])
-    is_json = name not in ("llvm", "compact", "results")
-    part = parts[name][0]
-    parts[name][0] = json.dumps(_mutated_json(json.loads(part), rng)).encode() if is_json else _mutated_bytes(part, rng)
+    index = rng.randrange(len(parts[name]))
+    part = parts[name][index]
+    parts[name][index] = (
+        _mutated_bytes(part, rng) if name in BYTES else json.dumps(_mutated_json(json.loads(part), rng)).encode()
+    )
     return packed(directory, parts)
 
 
-def exercise(table):
-    uses = [
-        lambda: [run(table, World(seed)) for seed in range(5)],
-        lambda: [Selector(table).select(dag) for dag in parse_dags(DUMP, "dump")],
-        lambda: "".join(f"{pattern.source} {pattern.result}" for pattern in table.patterns).encode(),
-        lambda: "".join(disassemble(table)).encode(),
-        lambda: table_stats(table),
-        lambda: write_inc(table),
-        lambda: write_isel(compact(table)),
-    ]
-    for use in uses:
-        with suppress(IselError):
-            use()
+def exercise(table, data, sample, commands):
+    """A command reports an IselError itself, and lets anything else through."""
+    with suppress(IselError):
+        for seed in range(5):
+            run(table, World(seed))
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in ("TABLE", data), ("WHOLE", sample.isel), ("DUMP", sample.dump.encode()):
+            Path(folder, name).write_bytes(content)
+        for command in commands:
+            words = [f"{folder}/{word}" if word[:3].isupper() else word for word in command.split()]
+            with redirect_stdout(io.TextIOWrapper(io.BytesIO(), "utf-8")), redirect_stderr(io.StringIO()):
+                assert isel(words) in (0, 1, 2), command
 
 
-def try_seed(seed):
+def try_seed(seed, samples=(TOY,), command_count=4):
     """Whether the damaged file was opened. Anything but an IselError escapes."""
     rng = random.Random(seed)
+    if rng.random() < 0.7:
+        sample = _random_sample(rng.randrange(40))
+    else:
+        sample = _real_sample(*rng.choice(samples), rng.choice(("llvm", "compact")))
     try:
         if seed % 2:
-            table = read_inc(mutated_inc(rng), "fuzz.inc", rng.choice((None, None, *VERSIONS[:3])))
+            text = mutated_inc(sample.inc, rng)
+            table = read_inc(text, "fuzz.inc", rng.choice((None, None, None, *VERSIONS[:3])))
+            data = write_isel(table)  # a command would read the text again, and fill the cache
         else:
-            table = read_isel(mutated_isel(rng), "fuzz.isel")
+            data = mutated_isel(sample.isel, rng)
+            table = read_isel(data, "fuzz.isel")
     except IselError:
         return False
-    exercise(table)
+    exercise(table, data, sample, rng.sample(COMMANDS, command_count))
     return True
 
 
-def main(seconds=60, first=0):
-    seed, opened, findings = first, 0, {}
-    while (start := time.process_time()) < seconds:
-        try:
-            opened += try_seed(seed)
-            if time.process_time() - start > SLOW:
-                raise TimeoutError
-        except Exception as fault:
-            place = fault.__traceback__
-            while place.tb_next:
-                place = place.tb_next
-            findings.setdefault(
-                f"{place.tb_frame.f_code.co_filename}:{place.tb_lineno}", f"seed {seed}: {fault!r:.100}"
-            )
-        seed += 1
-    print(f"{seed - first:,} files, {opened:,} opened, {len(findings)} findings")
-    for place, finding in findings.items():
-        print(place, finding)
-    return bool(findings)
+def main():
+    parser = fuzz_arguments(__doc__, seconds=60)
+    parser.add_argument("--sample", nargs=2, action="append", default=[], metavar=("TABLE", "DUMP"))
+    arguments = parser.parse_args()
+    samples = [TOY, *map(tuple, arguments.sample)]
+    return fuzz(arguments, lambda rng: str(rng.getrandbits(32)), lambda _, seed: try_seed(int(seed), samples), SLOW)
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    sys.exit(main())

@@ -8,13 +8,14 @@ from collections.abc import Sequence
 from isel.dag.nodes import CONSTANTS, FLOAT_CONSTANTS, UNKNOWN, Node, Value, is_chain
 from isel.dag.opcodes import folded
 from isel.select.settings import Settings
-from isel.support.valuetypes import CHAIN, GLUE, POINTER, shape
+from isel.support.valuetypes import CHAIN, GLUE, shape
 from isel.table.model import Table
 from isel.table.pattern_text import operand_name
 from isel.table.shapes import shape_of
 from isel.table.steps import CODE_CHECKS, Op
 from isel.tools.explain.explanation import listed
 from isel.tools.explain.probe import Probe
+from isel.tools.explain.rows import is_other_type
 from isel.tools.fit.compare import Comparison
 from isel.tools.trace.collect import wanted_by
 
@@ -56,7 +57,7 @@ def _has_the_types(probe: Probe, comparison: Comparison) -> bool:
     assert probe.node is not None
     root, operands = shape_of(probe.table, comparison.rule), probe.node.operands
     pairs = ((root.operands[number].type, operands[number].type) for number in root.operands if number < len(operands))
-    return all(wanted in ("", POINTER, found) or found == UNKNOWN for wanted, found in pairs)
+    return not any(is_other_type(wanted, found) for wanted, found in pairs)
 
 
 def _signature(probe: Probe, comparison: Comparison) -> tuple[str, str]:

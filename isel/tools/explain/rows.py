@@ -9,11 +9,11 @@ from itertools import accumulate
 from isel.cxx.values import Unknown
 from isel.dag.nodes import UNKNOWN, Value
 from isel.dag.opcodes import name_for
-from isel.support.valuetypes import POINTER, to_dump
+from isel.support.valuetypes import to_dump
 from isel.table.pattern_text import conjuncts, describe, operand_name
 from isel.table.rules import Check, intrinsic_operand
 from isel.table.shapes import Shape, shape_of
-from isel.table.steps import Op
+from isel.table.steps import Op, is_fixed_type
 from isel.tools.explain.explanation import FAILS, HOLDS, UNSURE, Near, Row, listed
 from isel.tools.fit.compare import Comparer, Comparison, Objection
 from isel.tools.trace.collect import value_at, wanted_by
@@ -117,10 +117,11 @@ def _shape_rows(comparer: Comparer, root: Shape, objections: dict[int, Objection
         faults = [objections[id(check)] for check in plain if id(check) in objections]
         words = [wanted_by(table, check) for check in plain if check.op not in (Op.CHECK_TYPE, Op.CHECK_OPCODE)]
         operation = table.intrinsic_names.get(shape.intrinsic or -1) or name_for(shape.opcode)
-        wanted = " ".join(filter(None, (to_dump(shape.type), operation, *words)))
+        type = comparer.context.shown_type(shape.type)
+        wanted = " ".join(filter(None, (to_dump(type), operation, *words)))
         mark = FAILS if any(fault.doubt is None for fault in faults) else UNSURE if faults else HOLDS
         value = value_at(comparer.root, shape.path)
-        if is_mistyped and value is not None and shape.type not in ("", POINTER, value.type) and value.type != UNKNOWN:
+        if is_mistyped and value is not None and is_other_type(type, value.type):
             mark = FAILS  # the table leaves out a type check that another one implies
         if wanted:
             yield Row(mark, operand_name(shape.path), wanted, value_text(value))
@@ -131,6 +132,11 @@ def _shape_rows(comparer: Comparer, root: Shape, objections: dict[int, Objection
                 yield _own_row(comparer, check, objections[id(check)])
         numbers = sorted(shape.operands.keys() - {intrinsic_operand(shape.opcode)}, reverse=True)
         pending += (shape.operands[number] for number in numbers)
+
+
+def is_other_type(wanted: str, found: str) -> bool:
+    """Whether a value surely lacks the type that a pattern gives it."""
+    return bool(wanted) and is_fixed_type(wanted) and found not in (wanted, UNKNOWN)
 
 
 def _own_row(comparer: Comparer, check: Check, objection: Objection) -> Row:

@@ -8,11 +8,12 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TypeAlias
 
-from isel.support.valuetypes import POINTER, shape
+from isel.support.valuetypes import shape
 from isel.table.model import Table
+from isel.table.modes import is_by_mode
 from isel.table.rules import Check, Path, Rule
 from isel.table.shapes import MASK_OPCODES, Shape, shape_of
-from isel.table.steps import Op
+from isel.table.steps import Op, is_fixed_type
 
 Fact: TypeAlias = tuple[Op, Path, object]
 
@@ -60,7 +61,8 @@ class RuleFacts:
     @cached_property
     def answers(self) -> dict[tuple[Op, Path], object]:
         """The checks that exclude every other of their kind."""
-        return {(op, path): wanted for op, path, wanted in self.checked if op in _ONE_ANSWER and wanted != POINTER}
+        exclusive = (fact for fact in self.checked if fact[0] in _ONE_ANSWER and is_fixed_type(str(fact[2])))
+        return {(op, path): wanted for op, path, wanted in exclusive}
 
     @cached_property
     def predicates(self) -> dict[Path, tuple[frozenset[int], str]]:
@@ -106,7 +108,7 @@ def _fact(check: Check) -> Fact | None:
 
 def _implied(part: Shape) -> list[Fact]:
     facts: list[Fact] = [(Op.MOVE_CHILD, part.path, None)]
-    if shape(part.type).bits:
+    if shape(part.type).bits or is_by_mode(part.type):
         facts.append((Op.CHECK_TYPE, part.path, part.type))
     if any(check.op in MASK_OPCODES for check in part.checks):
         constant = (*part.path, 1)

@@ -7,13 +7,14 @@ proves nothing.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 
 from isel.select.hooks import Hooks
 from isel.select.settings import Settings
 from isel.support.diagnostics import IselError
 from isel.table.model import Table
+from isel.table.modes import DEFAULT_MODE, MODE_QUERY, is_by_mode, types_by_mode
 from isel.table.rules import Rule, locate
 from isel.table.shapes import merged, shape_of
 from isel.table.steps import Op
@@ -43,7 +44,12 @@ class Witnesses:
         """DAGs on which no check of the rules fails, pattern predicates aside. Unknown ones are assumed to hold."""
         model = model or Model()
         root = merged([shape_of(self.table, rule) for rule in rules])
-        types = types_of(root, rules[0], self.trials.pointer_type)
+        if self.table.mode_pool and not self.table.modes:
+            model = _in_a_mode(model, [part.type for part in root.walk()])
+        actual = partial(self.trials.actual_type, model)
+        types = types_of(root, rules[0], actual)
+        if any(map(is_by_mode, types.values())):  # the mode is unknown, or has no such type
+            return
         guesses = {part.path: self._memory.guesses(root, part, types[part.path], model) for part in root.walk()}
         fragments = [use.fragment for part in root.walk() if part.tree for use in part.tree.predicates]
         has_fitted = False
@@ -51,7 +57,7 @@ class Witnesses:
             forms = {path: guess.form for path, guess in guesses.items() if guess.form}
             if len(forms) < len(guesses):
                 return
-            text = DumpWriter(self.table, root, types, forms, self.trials.pointer_type).text(rules[0])
+            text = DumpWriter(self.table, root, types, forms, actual).text(rules[0])
             try:
                 failed, assumed = self.trials.objections(text, rules, model, fragments)
             except IselError:  # the guess is no well-formed DAG
@@ -116,3 +122,10 @@ class Witnesses:
     def _is_consistent(self, witness: Witness, conditions: list[str]) -> bool:
         denied = [check for check, node, holds in witness.assumed if not node and not holds]
         return not denied or self.conditions.model(conditions, denied) is not None
+
+
+def _in_a_mode(model: Model, types: Sequence[str]) -> Model:
+    """An .inc does not say what turns a hardware mode on, so name one in which all these types exist."""
+    without_default = [modes.keys() for modes in map(types_by_mode, types) if DEFAULT_MODE not in modes]
+    mode = min(set.intersection(*map(set, without_default)), default=DEFAULT_MODE) if without_default else DEFAULT_MODE
+    return model._replace(answers=tuple(({MODE_QUERY: str(mode)} | dict(model.answers)).items()))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from isel.support.valuetypes import POINTER, shape, sign_extend, to_dump
 from isel.table.model import Table
@@ -16,7 +16,7 @@ _UNTYPED_LEAVES = ("ISD::CONDCODE", "ISD::VALUETYPE", "ISD::BasicBlock")
 _OPERAND_COUNTS = {"ISD::ADD": 2, "ISD::OR": 2, "ISD::LOAD": 2, "ISD::STORE": 3}  # besides the chain
 
 
-def types_of(root: Shape, rule: Rule, pointer_type: str) -> dict[Path, str]:
+def types_of(root: Shape, rule: Rule, actual: Callable[[str], str]) -> dict[Path, str]:
     """Where neither checks nor pattern give one, a value gets the type of its user."""
     built = rule.actions[-1].types
     types: dict[Path, str] = {(): root.type or (built[0] if built and root.tree is None else "")}
@@ -25,19 +25,25 @@ def types_of(root: Shape, rule: Rule, pointer_type: str) -> dict[Path, str]:
             part.opcode in _UNTYPED_LEAVES or part.wanted(Op.CHECK_COND_CODE) or part.wanted(Op.CHECK_VALUE_TYPE)
         )
         if part.path:
-            types[part.path] = "Other" if is_untyped else part.type or types[part.path[:-1]] or pointer_type
-    return {path: pointer_type if type == POINTER else type for path, type in types.items()}
+            types[part.path] = "Other" if is_untyped else part.type or types[part.path[:-1]] or POINTER
+    return {path: actual(type) for path, type in types.items()}
 
 
 class DumpWriter:
     def __init__(
-        self, table: Table, root: Shape, types: Mapping[Path, str], forms: Mapping[Path, Form], pointer: str
+        self,
+        table: Table,
+        root: Shape,
+        types: Mapping[Path, str],
+        forms: Mapping[Path, Form],
+        actual: Callable[[str], str],
     ) -> None:
         self._table = table
         self._root = root
         self._types = types
         self._forms = forms
-        self._pointer = pointer
+        self._actual = actual  # resolves iPTR, and types that depend on the hardware mode
+        self._pointer = actual(POINTER)
         self._lines = [f"{_ENTRY}: ch = EntryToken"]
         self._labels: dict[Path, str] = {}
 
@@ -89,7 +95,7 @@ class DumpWriter:
             return self._splat(type, part.wanted(Op.CHECK_IMM_ALL_ONES_V) is not None)
         count = max(max(part.operands, default=-1) + 1, part.has_chain + _OPERAND_COUNTS.get(part.opcode, 0))
         operands = [self._operand(part, number) for number in range(max(count, 2 * bool(_mask_of(part))))]
-        later = [self._pointer if name == POINTER else name for name in (part.tree.types[1:] if part.tree else ())]
+        later = map(self._actual, part.tree.types[1:] if part.tree else ())
         results = [*filter(None, [type]), *later, *["ch"] * part.has_chain, *["glue"] * has_glue]
         name = form.name if part.intrinsic is None else self._table.intrinsic_names.get(part.intrinsic, form.name)
         head = f"{','.join(map(to_dump, results)) or 'glue'} = {name}{form.flags}{form.details}"

@@ -18,7 +18,9 @@ from isel.select.selector import Selector
 from isel.select.settings import Settings
 from isel.session.session import make_selector
 from isel.support.diagnostics import Reporter
+from isel.support.valuetypes import POINTER
 from isel.table.model import Table
+from isel.table.modes import is_by_mode
 from isel.table.rules import Check, Rule
 from isel.table.steps import Op
 from isel.tools.fit.assumptions import AssumingChecks, Assumption
@@ -106,6 +108,11 @@ class Trials:
             if op is Op.CHECK_PREDICATE and table.node_predicates[int(wanted)].code in self._unknown_code:
                 return False
         return True
+
+    def actual_type(self, model: Model, type: str) -> str:
+        if is_by_mode(type):
+            return self.started(_EMPTY, model).shown_type(type)
+        return self.pointer_type if type == POINTER else type
 
     def hold(self, conditions: list[str]) -> bool:
         """Whether these pattern predicates do with no more flags."""
