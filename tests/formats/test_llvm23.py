@@ -191,7 +191,7 @@ def test_lint_finds_a_dead_pattern_whose_types_go_by_mode(tmp_path):
     (tmp_path / "w.inc").write_text(text.replace("*:[] m1", "*:[i32] m1"))
     (finding,) = isel.lint(tmp_path / "w.inc")["findings"]
     assert (finding["kind"], finding["pattern"]["instruction"]) == ("shadowed", "ADD")
-    assert finding["witness"]["flags"] == ["--set=getHwMode=0"]
+    assert finding["flags"] == ["--set=getHwMode=0"]
 
 
 def test_an_explanation_names_the_type_of_the_mode():
