@@ -28,7 +28,7 @@ class Template(NamedTuple):
 
 def parse_template(instruction: Instruction, comment: str) -> Template | None:
     """None if the instruction has no assembly string, or if that names an operand that the instruction lacks."""
-    if not instruction.assembly:
+    if not instruction.assembly.strip():
         return None
     fields = _fields(instruction)
     text = first_variant(instruction.assembly)

@@ -1,8 +1,8 @@
-"""Hold the float constants that isel calls exact against LLVM 22's (llvmlite), on functions made to confuse the two.
+"""Hold isel's float constants against LLVM 22's, bit for bit, on random functions made to confuse them.
 
     python -m tests.parity.floats [--count N] [--first SEED]
 
-Each function has one literal that lies within seven digits of what LLVM may fold or make.
+Nearly all the constants of a function print alike in a dump, as 1.000000e+00 or as nan.
 """
 
 import argparse
@@ -11,61 +11,64 @@ import sys
 from collections import Counter
 from random import Random
 
+from tests.parity import mir
 from tests.support.nvptx_runs import Run
 from tests.support.nvvm_calls import run_llvm
 
-NEAR = {"float": "0x3FF0000020000000", "double": "0x3FF0000000000001"}
-TINY = "0x3E80000000000000"  # added to 1.0, it changes only the last bit of a float
-BITS = {"float": ("i32", 0x3F800002), "double": ("i64", 0x3FF0000000000002)}
-# Each leaves a value in {r}, from the earlier values or literals {a} and {b}.
+ALIKE = {
+    "float": ["1.0", *(f"0x3FF00000{last}0000000" for last in "246"), "0x7FF8000020000000", "0xFFF8000000000000"],
+    "double": ["1.0", *(f"0x3FF000000000000{last}" for last in "123"), "0x7FF8000000000001", "0xFFF8000000000000"],
+}
+# Each leaves a value in {r}, from the earlier values or literals {a}, {b} and {c}.
 STEPS = [
-    *(f"{{r}} = {opcode} {{flags}} {{t}} {{a}}, {{b}}" for opcode in ("fadd", "fsub", "fmul", "fdiv") * 4),
-    *(f"{{r}} = call {{flags}} {{t}} @llvm.{name}({{t}} {{a}})" for name in ("sqrt", "round", "fabs", "canonicalize")),
-    "{r} = call {flags} {t} @llvm.fma({t} {a}, {t} {b}, {t} %y)",
-    "{r} = call {flags} {t} @llvm.powi({t} {a}, i32 -1)",
-    "{r} = call {t} @sqrt({t} {a})",
+    *(f"{{r}} = {opcode} {{flags}} {{t}} {{a}}, {{b}}" for opcode in ("fadd", "fsub", "fmul", "fdiv") * 2),
+    *(f"{{r}} = call {{flags}} {{t}} @llvm.{name}({{t}} {{a}})" for name in ("sqrt", "round", "canonicalize")),
+    *(f"{{r}} = call {{t}} @llvm.{name}({{t}} {{a}}, {{t}} {{b}})" for name in ("maxnum", "copysign")),
+    "{r} = call {flags} {t} @llvm.fma({t} {a}, {t} {b}, {t} {c})",
+    "{r} = call {t} @other({t} {a}, {t} {b})",
+    '{r} = call {t} asm "op $0, $1, $2;", "={k},{k},{k}"({t} {a}, {t} {b})',
     "{r} = select i1 %c, {t} {a}, {t} {b}",
+    "{r}.c = fcmp olt {t} {a}, {b}\n{r} = select i1 {r}.c, {t} {b}, {t} {c}",
     "{r} = uitofp i1 %c to {t}",
-    "{r}.n = and i32 %n, 0\n{r}.m = or i32 {r}.n, 1\n{r} = sitofp i32 {r}.m to {t}",
-    "{r} = bitcast {i} {bits} to {t}",
-    "store {i} {bits}, ptr %q\n{r} = load {t}, ptr %q",
-    "store {t} {a}, ptr %q\n{r} = load {t}, ptr %q",
-    "{r} = load {t}, ptr @table",
+    "{r} = atomicrmw fadd ptr %p, {t} {a} monotonic",
+    "store {t} {a}, ptr addrspace(1) %q\n{r} = load volatile {t}, ptr %p",
+    "{r}.i = fptosi {t} {a} to i32\n{r}.p = getelementptr {t}, ptr %p, i32 {r}.i\n{r} = load {t}, ptr {r}.p",
+    "{r}.0 = insertelement <2 x {t}> poison, {t} {a}, i32 0\n{r}.1 = insertelement <2 x {t}> {r}.0, {t} {b}, i32 1\n"
+    "{r}.v = fmul <2 x {t}> {r}.1, <{t} {l}, {t} 1.0>\nstore <2 x {t}> {r}.v, ptr %p\n"
+    "{r} = extractelement <2 x {t}> {r}.v, i32 1",
+    "br i1 %c, label {r}.l, label {r}.r\n{n}.l:\nstore {t} {c}, ptr %p\nbr label {r}.j\n{n}.r:\nfence seq_cst\n"
+    "br label {r}.j\n{n}.j:\n{r} = phi {t} [{a}, {r}.l], [{b}, {r}.r]",
 ]
+GPUS = ("sm_80", "sm_100")
 
 
 def random_function(random):
-    type = random.choice(list(NEAR))
-    integer, bits = BITS[type]
-    literals = [random.choice(["1.0", NEAR[type]]), TINY, "2.0"]
+    type = random.choice(list(ALIKE))
     values, code = ["%x", "%y"], []
-    for index in range(random.randint(1, 4)):
-        a, b = (random.choice(random.choice([literals, values[-1:], values])) for _ in "ab")
-        flags = random.choice(["", "contract", "fast"])
+    for index in range(random.randint(2, 10)):
+        literals = random.choices(ALIKE[type], weights=(4, 3, 3, 3, 1, 1), k=4)
+        a, b, c = (random.choice([literal, literal, values[-1], random.choice(values)]) for literal in literals[:3])
+        words = {"t": type, "k": type[0], "l": literals[3], "flags": random.choice(["", "contract", "fast"])}
         values.append(f"%v{index}")
-        code.append(random.choice(STEPS).format(r=values[-1], t=type, a=a, b=b, flags=flags, i=integer, bits=bits))
-    kept = {*values[2:]} if random.random() < 0.5 else {values[-1]}
-    kept.add(random.choice([literals[0], "%x"]))
-    code += [f"store volatile {type} {value}, ptr %p" for value in sorted(kept)]
-    head = f"@table = constant {integer} {bits}\ndeclare {type} @sqrt({type})\n"
-    return (
-        f"{head}define void @f({type} %x, {type} %y, i1 %c, i32 %n, ptr %p, ptr %q) {{\n"
-        + "\n".join(code)
-        + "\nret void\n}"
-    )
+        code.append(random.choice(STEPS).format(r=values[-1], n=values[-1][1:], a=a, b=b, c=c, **words))
+    for index, value in enumerate(values[2:]):
+        code.append(f"%o{index} = getelementptr {type}, ptr addrspace(1) %q, i32 {index % 4}")
+        code.append(f"store {random.choice(['', 'volatile'])} {type} {value}, ptr addrspace(1) %o{index}")
+    head = f"define ptx_kernel void @f({type} %x, {type} %y, i1 %c, ptr %p, ptr addrspace(1) %q) {{"
+    return "\n".join([f"declare {type} @other({type}, {type})", head, *code, "ret void", "}"])
 
 
-def outcomes(modules):
-    """(what became of a constant in isel's PTX, the module)."""
-    for ir, (ptx, log) in zip(modules, run_llvm(modules, "sm_80", ""), strict=True):
-        if ptx is None:
-            continue
-        theirs = Counter(re.findall(r"\b0[fd][0-9A-F]{8,16}\b", ptx))
-        for line in Run(log, "nvptx22", ir, cpu="sm_80").statements():
-            for constant in re.findall(r"\b0[fd][0-9A-F]{8,16}\b", line):
-                theirs[constant] -= 1
-                is_right = theirs[constant] >= 0
-                yield "marked" if "rounded" in line else "exact" if is_right else "wrong", ir
+def outcomes(seeds):
+    """(seed, how many of LLVM's constants print like another, the difference or None)."""
+    for index, gpu in enumerate(GPUS):
+        share = seeds[index :: len(GPUS)]
+        modules = [random_function(Random(seed)) for seed in share]
+        for seed, ir, (ptx, log) in zip(share, modules, run_llvm(modules, gpu, ""), strict=True):
+            assert "invalid IR" not in log, log
+            if ptx is not None:
+                theirs, ours = (mir.functions(text)["f"] for text in (log, Run(log, "nvptx22", ir, cpu=gpu).mir()))
+                alike = len(set(re.findall(r"(?:float|double) (?:0x3FF0000|1\.000000e\+00)\w*", theirs)))
+                yield seed, alike * (alike > 1), mir.difference(theirs, ours)
 
 
 def main():
@@ -74,13 +77,15 @@ def main():
     parser.add_argument("--first", type=int, default=0)
     arguments = parser.parse_args()
     counts = Counter()
-    seeds = range(arguments.first, arguments.first + arguments.count)
-    for outcome, ir in outcomes([random_function(Random(seed)) for seed in seeds]):
-        counts[outcome] += 1
-        if outcome == "wrong":
-            print(ir, flush=True)
-    print(f"{counts['exact']} constants exact, {counts['marked']} marked, {counts['wrong']} wrong and not marked")
-    return bool(counts["wrong"]) or not counts["exact"]
+    for seed, alike, fault in outcomes(range(arguments.first, arguments.first + arguments.count)):
+        counts.update(functions=1, alike=alike, wrong=bool(fault))
+        if fault:
+            print(f"seed {seed}: {fault}", flush=True)
+    right = counts["functions"] - counts["wrong"]
+    print(
+        f"{right:,} of {counts['functions']:,} functions agree; they have {counts['alike']:,} constants that look alike"
+    )
+    return bool(counts["wrong"]) or not counts["alike"]
 
 
 if __name__ == "__main__":

@@ -13,8 +13,8 @@ from isel.dag.dump.instruction_pairs import Use, float_operand, logged_bits
 from isel.dag.dump.linker import link
 from isel.dag.dump.text import DumpText
 from isel.dag.floats import exact_details, float_value, is_rounded, nearest_bits, seven_digits
-from isel.dag.machine_code import LoggedBlock
-from isel.dag.nodes import FLOAT_CONSTANTS, Dag, Node, is_chain
+from isel.dag.machine_code import LoggedBlock, LoggedInstruction
+from isel.dag.nodes import Dag, Node, is_chain
 
 _ABSORBED = -1  # in place of bits, for a constant that no instruction has as an operand
 _LARGEST_MATCH = 200  # operands, of a node and all that selection folds into it
@@ -27,30 +27,34 @@ def make_floats_exact(dag: Dag, selected: DumpText | None, block: LoggedBlock) -
     alike: dict[tuple[str, str], set[int]] = {}
     for type, bits in filter(None, (float_operand(text) for each in instructions for text in each.operands)):
         alike.setdefault((type, seven_digits(float_value(bits, type))), set()).add(bits)
-    traced: dict[Use, int] | None = None
+    nearest = {leaf: nearest_bits(leaf.value, leaf.type) for leaf in leaves}
+    candidates = {leaf: alike.get((leaf.type, seven_digits(leaf.value)), set()) for leaf in leaves}
+    candidates |= {leaf: {*candidates[leaf], nearest[leaf]} for leaf in leaves if _may_be_absorbed(leaf)}
+    is_plain = all(len(bits) == 1 for bits in candidates.values())
+    traced = {} if is_plain else _traced(dag, selected, instructions)
     dag.has_exact_floats = True
     for leaf in leaves:
-        candidates = alike.get((leaf.type, seven_digits(leaf.value)), set())
         uses = [(user, at) for user in leaf.users() for at, operand in enumerate(user.operands) if operand is leaf]
-        nearest = nearest_bits(leaf.value, leaf.type)
-        if _may_be_absorbed(leaf):
-            candidates = candidates | {nearest}
-        if len(candidates) == 1:
-            found = dict.fromkeys(uses, min(candidates))
+        if len(candidates[leaf]) == 1:
+            found = dict.fromkeys(uses, min(candidates[leaf]))
         else:
-            if traced is None and dag.stage == "Selected":
-                traced = logged_bits(dag, instructions)
-            elif traced is None:
-                answer = link(selected) if selected else None
-                traced = _Counterparts(dag, answer).bits(logged_bits(answer, instructions)) if answer else {}
-            found = {use: nearest if traced[use] == _ABSORBED else traced[use] for use in uses if use in traced}
-            dag.has_exact_floats &= len(found) == len(uses)
-        if len(found) == len(uses) and len(values := set(found.values())) == 1:
-            bits = values.pop()
-            leaf.value = float_value(bits, leaf.type) if bits != nearest else leaf.value
-            dag.respell(leaf, exact_details(bits, leaf.type))
-        else:
-            _split(dag, leaf, {use: bits for use, bits in found.items() if bits != nearest})
+            found = {use: nearest[leaf] if traced[use] == _ABSORBED else traced[use] for use in uses if use in traced}
+        dag.has_exact_floats &= len(found) == len(uses)
+        others = {use: bits for use, bits in found.items() if bits != nearest[leaf]}
+        if len(others) == len(uses) and len(values := set(others.values())) == 1:
+            leaf.value = float_value(min(values), leaf.type)
+            dag.respell(leaf, exact_details(min(values), leaf.type))
+        elif others:
+            _split(dag, leaf, others)
+
+
+def _traced(dag: Dag, selected: DumpText | None, instructions: list[LoggedInstruction]) -> dict[Use, int]:
+    if dag.stage == "Selected":
+        return logged_bits(dag, instructions)
+    if selected is None:
+        return {}
+    answer = link(selected)
+    return _Counterparts(dag, answer).bits(logged_bits(answer, instructions))
 
 
 def _may_be_absorbed(leaf: Node) -> bool:
@@ -115,7 +119,7 @@ class _Counterparts:
             node = user.operands[position].node
             if count > _LARGEST_MATCH + len(root.operands):
                 return {}, []
-            if node.opcode in FLOAT_CONSTANTS:
+            if is_rounded(node):
                 uses.setdefault((node.type, node.details), []).append((user, position))
             elif self._is_replaced(node) and node.chain is not None:
                 effects.append(node)

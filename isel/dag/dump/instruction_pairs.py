@@ -63,7 +63,8 @@ def float_operand(text: str) -> tuple[str, int] | None:
 def logged_bits(selected: Dag, instructions: list[LoggedInstruction]) -> dict[Use, int]:
     """The bits of each f32 and f64 operand whose instruction is found."""
     shapes: dict[Hashable, int] = {}
-    nodes, code = _Nodes(selected, shapes), _Code(instructions, shapes)
+    opcodes = {instruction.opcode for instruction in instructions} - {_UNDEFINED}
+    nodes, code = _Nodes(selected, opcodes, shapes), _Code(instructions, shapes)
     pairing = _Pairing(nodes.steps, code.steps)
     for register, result in nodes.exported:
         if isinstance(theirs := code.values.get(register), _Result) and not pairing.add(result.step, theirs.step):
@@ -83,7 +84,8 @@ def _is_rounded_type(leaf: Node) -> bool:
 
 
 class _Nodes(_Steps):
-    def __init__(self, dag: Dag, shapes: dict[Hashable, int]) -> None:
+    def __init__(self, dag: Dag, opcodes: set[str], shapes: dict[Hashable, int]) -> None:
+        """A dump does not show that a lower-case name is an instruction's, so `opcodes` says which are."""
         super().__init__(shapes)
         self.nodes: list[Node] = []
         self.exported: list[tuple[str, _Result]] = []  # each register that a node's result is copied to
@@ -94,7 +96,7 @@ class _Nodes(_Steps):
                 self.exported.append((str(operands[0]), operands[1]))
             elif operands and (node.opcode == "ISD::CopyFromReg" or node.name == "COPY"):
                 self._values[node] = operands[0]
-            elif node.is_machine and node.name != _UNDEFINED:
+            elif node.name in opcodes:
                 step = self.add(node.name, operands)
                 self.nodes.append(node)
                 self._values |= {value: _Result(step, value.result) for value in node.results}
