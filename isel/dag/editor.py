@@ -257,6 +257,13 @@ class Editor:
         elif not node.id and self.dag.leaves.get(node.label, node).rank < 0:
             self.dag.leaves[node.label] = node
 
+    def unchain(self, node: Node, opcode: str) -> None:
+        """Make a node with one value and a chain into this operation, which has no chain."""
+        self.replace_uses(node.result_value(1), node.operands[0])
+        node.opcode, node.name = opcode, name_for(opcode)
+        node.types, node.other_results = node.types[:1], ()
+        self.set_operands(node, node.operands[1:])
+
     def _merge_into(
         self, node: Node, twin: Node, places: list[int | None] | None, memory: Sequence[MemoryOperand]
     ) -> Node:

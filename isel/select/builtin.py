@@ -1,10 +1,10 @@
-"""The nodes that LLVM selects alike for every target, after the target's own code and instead of the table."""
+"""What LLVM's generic code does on any target: it relaxes strict floats, and selects some nodes without the table."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from isel.dag.nodes import CONSTANTS, Node, Value
+from isel.dag.nodes import CONSTANTS, Node, Value, is_chain
 from isel.select.context import Context
 from isel.select.hooks import Refused, Undecided, Unsupported, call_hook
 from isel.support.valuetypes import CHAIN, GLUE, shape, zero_extend
@@ -15,6 +15,31 @@ _FIRST_GROUP = 4
 _MEMORY_KINDS = (6, 7)
 _TIED = 1 << 31
 _STACK_MAP_CONSTANT = 2
+_STRICT = "ISD::STRICT_"
+_STRICT_COMPARISONS = ("ISD::STRICT_FSETCC", "ISD::STRICT_FSETCCS")
+
+
+def relaxed(context: Context, node: Node) -> Node:
+    """The node, made the plain operation if it is a strict one that the target has nothing for.
+
+    This happens when its turn comes. Its users came first and saw it as strict, so no pattern folds two of them.
+    """
+    if not node.opcode.startswith(_STRICT) or node.is_dead or node.types[1:] != (CHAIN,):
+        return node
+    opcodes, dag = context.table.opcode_pool, context.dag
+    if node.opcode in opcodes or context.hooks.selectors_for(node.opcode):
+        return node
+    if len(node.operands) < 2 or not is_chain(node.operands[0]):
+        return node
+    if any(opcode.startswith(_STRICT) for opcode in opcodes):
+        context.reporter.note(
+            f"the table has strict operations but no {node.name}, which is selected as the plain one; "
+            "LLVM does so unless the target selects it by hand"
+        )
+    if dag.root.node is node and not dag.stage:  # the last line of a list is what its author asks about
+        context.replace_uses(dag.root, node)
+    context.unchain(node, "ISD::SETCC" if node.opcode in _STRICT_COMPARISONS else node.opcode.replace("STRICT_", ""))
+    return node
 
 
 def _operands(node: Node, count: int) -> Sequence[Value]:
@@ -107,6 +132,7 @@ def _jump_table_note(context: Context, node: Node) -> Node:
     return context.morph(node, "TargetOpcode::JUMP_TABLE_DEBUG_INFO", (GLUE,), [index])
 
 
+# These come after the target's own code. No version gives one of these nodes another meaning, so one list serves all.
 BUILT_IN: dict[str, Callable[[Context, Node], Node]] = {
     **dict.fromkeys(
         ("ISD::AssertSext", "ISD::AssertZext", "ISD::AssertAlign", "ISD::AssertNoFPClass"), _drop_assertion
@@ -118,6 +144,7 @@ BUILT_IN: dict[str, Callable[[Context, Node], Node]] = {
     "ISD::ARITH_FENCE": _pseudo("ARITH_FENCE", 0),
     "ISD::MEMBARRIER": _pseudo("MEMBARRIER", 0),
     "ISD::FAKE_USE": _pseudo("FAKE_USE", 1, 0),
+    "ISD::RELOC_NONE": _pseudo("RELOC_NONE", 1, 0),
     "ISD::CONVERGENCECTRL_ANCHOR": _pseudo("CONVERGENCECTRL_ANCHOR"),
     "ISD::CONVERGENCECTRL_ENTRY": _pseudo("CONVERGENCECTRL_ENTRY"),
     "ISD::CONVERGENCECTRL_LOOP": _pseudo("CONVERGENCECTRL_LOOP", 0),

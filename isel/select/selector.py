@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import repeat
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from isel.cxx.values import UnknownError
@@ -14,7 +15,7 @@ from isel.dag.nodes import INTRINSICS, UNKNOWN, Dag, Node, Origin, Value
 from isel.dag.opcodes import LEFT_ALONE
 from isel.select import events
 from isel.select.builder import build
-from isel.select.builtin import BUILT_IN
+from isel.select.builtin import BUILT_IN, relaxed
 from isel.select.checks import Checks
 from isel.select.context import Context
 from isel.select.events import NO_MATCH, REFUSED, UNDECIDED, UNSUPPORTED, Failure, Listener
@@ -84,6 +85,7 @@ class Selector:
     def select_node(self, dag: Dag, node: Node, listener: Listener | None = None) -> Selection:
         """Select one node as if it came first, and leave the others."""
         self._start(dag, listener)
+        relaxed(self.context, node)
         if listener:
             listener(events.NodeStarted(node))
         failure = None if node.is_machine or node.is_dead else self._select(node)
@@ -137,7 +139,7 @@ class Selector:
     def _select_all(self, order: Sequence[Node]) -> list[Failure]:
         listener, passed_over = self._listener, self._passed_over
         unused, failures = [], list[Failure]()
-        remaining = iter(order)
+        remaining = map(relaxed, repeat(self.context), order)
         for node in remaining:
             if not node.uses and (node.is_dead or not node.other_results or not node.total_uses):
                 if node.operands and not node.is_dead:

@@ -125,13 +125,3 @@ def select_bfloat_as_fma(context: Context, node: Node) -> Node | None:
     ]
     instruction = "NVPTX::FMA_BF16rrr" if node.type == "bf16" else "NVPTX::FMA_BF16x2rrr"
     return context.morph(node, instruction, node.types, operands)
-
-
-@hooks.select("ISD::STRICT_*")
-def select_without_strictness(context: Context, node: Node) -> Node:
-    """PTX has no floating-point exceptions, so a strict operation leaves the chain and becomes the plain one."""
-    chain, *values = operands_of(node, 2, "a chain and values")
-    plain = context.node(node.opcode.replace("STRICT_", ""), node.types[:1], values)
-    plain.flags = node.flags
-    context.replace(node, (plain, chain))
-    return context.select(plain)
