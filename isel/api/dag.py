@@ -13,7 +13,6 @@ from isel.session.input import Input
 from isel.session.ir import compile_ir
 from isel.session.request import Request
 from isel.support.diagnostics import IselError, Location, Reporter, printable
-from isel.targets.triples import ANY_TARGET
 
 
 def dag(source: Input, request: Request, observer: Observer, stage: str = "", emit: str = "text") -> Iterator[str]:
@@ -23,7 +22,7 @@ def dag(source: Input, request: Request, observer: Observer, stage: str = "", em
         dags = dags_at(stage, source.chunks, source.name)
         dags = of_function(dags, request.function, source.name) if request.function else dags
     else:
-        compilation, _ = compile_ir(source, request, observer.reporter, ANY_TARGET)
+        compilation, _ = compile_ir(source, request, observer.reporter)
         log = _passing_on_warnings(compilation.log(request.keep_going, request.function), observer.reporter)
         dags, stops = dags_at(stage or BEFORE_SELECTION, log, source.name, may_be_absent=True), compilation.stops
     is_empty = True

@@ -15,6 +15,7 @@ from weakref import WeakKeyDictionary
 
 from isel.api.observer import Observer, Unselected
 from isel.api.request import TableSpec, make_request, open_table
+from isel.llvm.engines import ENGINES
 from isel.select.hooks import Hooks
 from isel.session.input import Input, open_input, text_input
 from isel.session.request import Request
@@ -48,10 +49,11 @@ class Config:
     hooks: Hooks | None = None
     llc: StrPath | None = None
     replay: bool = True
+    engine: str = ""
 
     def __post_init__(self) -> None:
         _expect("table", self.table, Table, *_PATH, _NOTHING)
-        for name in ("triple", "cpu", "features"):
+        for name in ("triple", "cpu", "features", "engine"):
             _expect(name, getattr(self, name), str)
         for name in ("ir", "llc"):
             _expect(name, getattr(self, name), *_PATH, _NOTHING)
@@ -65,6 +67,8 @@ class Config:
         _expect("opt", self.opt, int)
         if self.opt not in range(4):
             raise IselError(f"opt is 0 to 3, not {self.opt!r}")
+        if self.engine not in ("", *ENGINES):
+            raise IselError(f"engine is {' or '.join(ENGINES)}, not {self.engine!r}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -254,7 +258,7 @@ def _request(config: Config | None) -> Request:
         hooks=config.hooks,
         llc=os.fspath(config.llc or ""),
     )
-    return request._replace(keep_going=True, replay=config.replay)
+    return request._replace(keep_going=True, replay=config.replay, engine=config.engine)
 
 
 def _stated(value: str) -> str | None:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class TableSpec(NamedTuple):
-    """How a table is named: by `name`, or by `llvm_src` and `target`, or not at all."""
+    """How a table is named: by `name`, or by `target` with or without `llvm_src`, or not at all."""
 
     name: str | None = None
     include_dirs: Sequence[StrPath] = ()
@@ -26,6 +26,7 @@ class TableSpec(NamedTuple):
     intrinsics: str | None = None
     llvm_src: str | None = None
     target: str | None = None
+    engine: str = ""  # whose library has the table of a `target` that comes without a checkout
 
     @property
     def is_named(self) -> bool:
@@ -33,6 +34,10 @@ class TableSpec(NamedTuple):
 
 
 def open_table(spec: TableSpec, reporter: Reporter, monitor: Monitor = SILENT, encoding: str | None = None) -> Table:
+    if spec.target is not None and spec.name is None and spec.llvm_src is None:
+        from isel.session.tables import table_of_target
+
+        return table_of_target(spec.target, spec.engine, reporter)
     return load_table(
         spec.name,
         include_dirs=spec.include_dirs,

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from isel.api.observer import Observer
 from isel.formats.disassemble import disassemble
+from isel.select.settings import Settings
 from isel.session.input import Input
 from isel.support.diagnostics import IselError, Location, did_you_mean
 from isel.table.bundled import BUNDLED
@@ -76,6 +77,10 @@ def show(
         raise IselError(f"'{queries[0].text}' is no table, and --asm, --stats and --disassemble take no query")
     if stats or disassembly:
         return Statistics(table) if stats else Disassembly(table)
+    if table.header.release:
+        from isel.session.conditions import with_named_conditions
+
+        table = with_named_conditions(table, Settings(), observer.monitor)
     search = Search(table)
     if assembly:
         return _emitters(search, assembly)

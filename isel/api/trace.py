@@ -38,6 +38,10 @@ class Tracing:
         self._block = block
         self._ids = ids
         self.name = source.name
+        if self._session.table.header.release:
+            from isel.session.conditions import with_named_conditions
+
+            self._session.table = with_named_conditions(self._session.table, self._session.settings, observer.monitor)
         self.table = self._session.table.llvm_layout
 
     def blocks(self, on_start: Callable[[Dag], object] | None = None) -> Iterator[TracedBlock]:

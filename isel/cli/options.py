@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from isel.api.observer import Observer
 from isel.api.request import TableSpec, make_request, open_table
+from isel.llvm.engines import ENGINES
 from isel.render.progress import Progress
 from isel.support.diagnostics import IselError
 from isel.table.bundled import BUNDLED
@@ -27,14 +28,16 @@ def add_table_options(parser: argparse.ArgumentParser, with_flag: bool = True, w
     """Without the flag, the command has its own `table` argument."""
     group = parser.add_argument_group("the table")
     if with_flag:
-        group.add_argument("--table", help=f"{TABLE_HELP} (default: the bundled one that fits the input)")
+        group.add_argument("--table", help=f"{TABLE_HELP} (default: a bundled one, or LLVM's own)")
     group.add_argument("-I", dest="include_dirs", action="append", default=[], metavar="DIR", help="look for includes")
     group.add_argument("-D", dest="defines", action="append", default=[], metavar="NAME", help="define a macro")
     group.add_argument("--llvm", type=int, metavar="N", help="the table's LLVM version (default: inferred)")
     parser.set_defaults(llvm_src=None, target=None)
     if with_checkout:
         group.add_argument("--llvm-src", metavar="DIR", help="a checkout of LLVM, with --target in place of a table")
-        group.add_argument("--target", metavar="NAME", help="a target of that checkout, as its folder is named")
+        group.add_argument(
+            "--target", metavar="NAME", help="a target of that checkout; without one, of the `llvm` extra"
+        )
     group.add_argument("--intrinsics", metavar="FILE", help="names for the intrinsic numbers of an .inc")
 
 
@@ -61,12 +64,14 @@ def add_subtarget_options(parser: argparse.ArgumentParser, selects: bool = True)
         group.add_argument("--ir", metavar="FILE.ll", help="the IR of the dump: attributes, arguments, exact floats")
         group.add_argument("--hooks", metavar="MODULE", help="a Python module that stands in for the target's C++")
         group.add_argument("--no-replay", action="store_true", help="decide without the outcomes in LLVM's log")
+    engine = "the LLVM to run: the `llvm` extra's, or the installed Triton's (default: Triton's for its own IR)"
+    group.add_argument("--engine", choices=ENGINES, default="", help=engine)
     group.add_argument("--llc", default="", metavar="PATH", help="for IR as input: an llc built with assertions")
 
 
 def table_spec(name: str | None, arguments: argparse.Namespace) -> TableSpec:
     flags = vars(arguments)
-    return TableSpec(name, *(flags[field] for field in TableSpec._fields[1:]))
+    return TableSpec(name, *(flags.get(field, "") for field in TableSpec._fields[1:]))
 
 
 def table_from(spec: TableSpec, observer: Observer, encoding: str | None = None) -> Table:
@@ -101,6 +106,7 @@ def request_from(arguments: argparse.Namespace, observer: Observer) -> Request:
     return request._replace(
         function=flags.get("function", ""),
         keep_going=flags.get("keep_going", False),
+        engine=arguments.engine,
         replay=not flags.get("no_replay"),
         llvm=spec.llvm,
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -12,7 +13,7 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from importlib.util import find_spec
-from typing import NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from isel.dag.dump.raw import sealed
 from isel.llvm import attributes, newer
@@ -21,6 +22,9 @@ from isel.llvm.progress import Run
 from isel.llvm.slices import Slicer
 from isel.support.diagnostics import IselError, Location, Note, Reporter, did_you_mean
 from isel.support.source import BITCODE_MAGIC, SourceFile, decode, text_chunks
+
+if TYPE_CHECKING:
+    from isel.llvm.binary.library import Library
 
 _INSTALL = 'run `pip install ".[llvm]"` in a checkout of isel, or `pip install "llvmlite>=0.50,<0.51"`'
 _OWN_BUILD = "or give an llc that was built with assertions, with --llc PATH"
@@ -63,6 +67,8 @@ class Stop(NamedTuple):
 class Llvm:
     """A code generator with assertions: llvmlite's, or the user's `llc`."""
 
+    is_triton = False
+
     def __init__(self, llc: str = "") -> None:
         if not llc and find_spec("llvmlite") is None:
             raise IselError(
@@ -84,10 +90,21 @@ class Llvm:
             )
         return int(found[1])
 
+    @cached_property
+    def library(self) -> Library:
+        """The file that holds its tables."""
+        from isel.llvm.binary.library import Library, llvmlite_library
+
+        return Library(shutil.which(self._llc) or self._llc) if self._llc else llvmlite_library()
+
+    @cached_property
+    def name(self) -> str:
+        return f"LLVM {self.library.release}"
+
     def module_text(self, data: bytes, name: str, reporter: Reporter) -> str:
         """The text of an `.ll` or `.bc` file, as this LLVM can read it."""
         if data.startswith(BITCODE_MAGIC):
-            done = (Llvm() if self._llc else self).call(["--disassemble"], data)
+            done = (self if self.is_llvmlite else Llvm()).call(["--disassemble"], data)
             if done.returncode:
                 raise IselError(f"invalid bitcode: {_cause(done.stderr.decode(errors='replace'))}", Location(name))
             return llvm_text.with_one_line_names(decode(done.stdout, name))
@@ -177,7 +194,9 @@ class Compilation:
         self.source = source
         self.codegen = codegen
         self.stops: list[Stop] = []
-        text = attributes.with_unknown_intrinsics_refused(llvm_text.for_any_target(source.text))
+        # Triton's binding sets the target only after parsing, which takes default alignments from the text's layout.
+        text = source.text if llvm.is_triton else llvm_text.for_any_target(source.text)
+        text = attributes.with_unknown_intrinsics_refused(text)
         text = attributes.with_defaults(text, attributes.of_options(codegen.options))
         self._slicer = Slicer(attributes.with_features(text, codegen.features))
         self.functions = self._slicer.functions
@@ -189,10 +208,11 @@ class Compilation:
         before it reaches any, halving the list finds the ones to blame.
         """
         wanted = self.wanted(only)
-        pending = [wanted[start : start + _BATCH] for start in range(0, len(wanted) or 1, _BATCH)][::-1]
+        batch = len(wanted) + 1 if self.llvm.is_triton else _BATCH
+        pending = [wanted[start : start + batch] for start in range(0, len(wanted) or 1, batch)][::-1]
         while pending:
             names = pending.pop()
-            text, run = self._prepared(names)
+            text, run = self._prepared(names, log=True)
             yield from self._execute(text, run, log=True)
             if not run.last_words:
                 continue
@@ -233,9 +253,10 @@ class Compilation:
         """The module as LLVM is given it, with only these functions."""
         return self._prepared(names)[0]
 
-    def _prepared(self, names: list[str]) -> tuple[str, Run]:
-        if len(names) == len(self.functions):
-            return self._slicer.text, Run(names, set(names))
+    def _prepared(self, names: list[str], log: bool = False) -> tuple[str, Run]:
+        # Triton inlines the module's functions into each other, so it gets them all for as long as it can.
+        if len(names) == len(self.functions) or (log and self.llvm.is_triton and not self.stops):
+            return self._slicer.text, Run(self.functions, set(names))
         text, compiled = self._slicer.slice(names, self.llvm.version)
         return text, Run(compiled, set(names))
 

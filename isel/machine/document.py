@@ -28,7 +28,10 @@ def machine_document(functions: Iterable[MachineFunction], table: Table, printer
                 "number": block.number,
                 "name": block.name,
                 "successors": block.successors if block.successors is None else list(block.successors),
-                "instructions": [_instruction(instruction, table, printer) for instruction in block.instructions],
+                "instructions": [
+                    *(_instruction(each, table, printer.spell(each)) for each in block.instructions),
+                    *({**_instruction(each, table, None), "dropped": True} for each in block.dropped),
+                ],
             }
             for block in function.blocks
         ]
@@ -51,10 +54,9 @@ def _heading(function: MachineFunction) -> dict[str, Any]:
     }
 
 
-def _instruction(instruction: MachineInstruction, table: Table, printer: AssemblyPrinter) -> dict[str, Any]:
+def _instruction(instruction: MachineInstruction, table: Table, assembly: str | None) -> dict[str, Any]:
     origin = instruction.origin
     pattern = table.patterns[origin.pattern] if origin and origin.pattern is not None else None
-    assembly = printer.spell(instruction)
     return {
         "opcode": instruction.name,
         "selected": instruction.is_selected,

@@ -63,7 +63,19 @@ def lower_function(
         function = function._replace(missing=_missing_from_dump(function))
     else:
         function = _joined(function, code, operands)
+    if any(dag.is_replayed for dag in dags):
+        dropped = {dag.block_number: tuple(_dropped(dag)) for dag in dags}
+        blocks = [block._replace(dropped=dropped.get(block.number, ())) for block in function.blocks]
+        function = function._replace(blocks=blocks)
     return function._replace(registers=list(operands.registers.values()))
+
+
+def _dropped(dag: Dag) -> Iterator[MachineInstruction]:
+    """A target's rewriting before selection can leave dead nodes behind, whose operands LLVM still selects."""
+    live = set(dag.live_nodes())
+    for node in dag.nodes:
+        if node.is_machine and node.operands and not node.is_dead and node not in live:
+            yield MachineInstruction(node.name, (), (), node=node.id, origin=node.origin)
 
 
 def _joined(function: MachineFunction, code: MachineCode, operands: Operands) -> MachineFunction:

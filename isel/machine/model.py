@@ -99,6 +99,7 @@ class MachineBlock(NamedTuple):
     name: str  # of the IR block; may be empty
     instructions: list[MachineInstruction]  # its phis first
     successors: tuple[int, ...] | None = None  # None where only a bare dump is known
+    dropped: tuple[MachineInstruction, ...] = ()  # LLVM's log shows them selected, but nothing uses them; no operands
 
 
 class MachineFunction(NamedTuple):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from isel.support.diagnostics import IselError, Location
 from isel.support.source import BITCODE_MAGIC, MAX_FILE_SIZE, StrPath, display_name, open_bytes, text_chunks
 
-_IR_SUFFIXES = tuple(kind + packing for kind in (".ll", ".bc") for packing in ("", ".gz", ".xz"))
+_IR_SUFFIXES = tuple(kind + packing for kind in (".ll", ".llir", ".bc") for packing in ("", ".gz", ".xz"))
 
 
 class Input(NamedTuple):
@@ -22,7 +22,11 @@ class Input(NamedTuple):
 
 
 def open_input(path: StrPath) -> Input:
-    """Tell IR from dumps by the file's name, or else by its first lines."""
+    """Tell IR from dumps by the file's name, or else by its first lines. A folder is a kernel's in Triton's cache."""
+    if os.path.isdir(path):
+        from isel.targets.triton_cache import kernel_in
+
+        path = kernel_in(os.fspath(path))
     name = display_name(path)
     pieces = pieces_of(path)
     first = next(pieces, "")

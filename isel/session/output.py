@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING
 
 from isel.dag.dump.printer import format_dag
 from isel.dag.nodes import Dag
+from isel.formats.load import load_table
 from isel.select.selector import Selection
 from isel.session.request import Request
-from isel.session.session import Session
-from isel.support.diagnostics import IselError, printable
+from isel.session.session import Session, make_selector
+from isel.support.diagnostics import IselError, Reporter, printable
 from isel.targets import registry
 
 if TYPE_CHECKING:
+    from isel.machine.assembly import AssemblyPrinter
     from isel.machine.instruction_set import InstructionSet
     from isel.machine.model import Line, MachineFunction
 
@@ -39,8 +41,19 @@ def dump_text(selection: Selection) -> str:
 
 
 def assembly_lines(session: Session, request: Request, selections: Iterable[Selection]) -> Iterator[Line]:
-    printer = registry.printer_for(session.table, session.settings, session.reporter)
+    printer, selections = _printer(session, selections)
     return printer.lines(_functions(session, request, selections, printer.instructions), bool(request.function))
+
+
+def _printer(session: Session, selections: Iterable[Selection]) -> tuple[AssemblyPrinter, Iterable[Selection]]:
+    """A library's table has no assembly strings. Where one is bundled for the target, it lends some."""
+    table, target = session.table, registry.target_of(session.table)
+    if table.header.release and target.tables:
+        from isel.session.borrow import Speller
+
+        table = load_table(target.tables[max(target.tables)])
+        selections = map(Speller(make_selector(table, session.settings, None, Reporter())).respelled, selections)
+    return registry.printer_for(table, session.settings, session.reporter), selections
 
 
 def _mir_lines(session: Session, request: Request, selections: Iterable[Selection]) -> Iterator[Line]:
@@ -54,7 +67,7 @@ def _json(session: Session, request: Request, selections: Iterable[Selection]) -
 
     from isel.machine.document import machine_document
 
-    printer = registry.printer_for(session.table, session.settings, session.reporter)
+    printer, selections = _printer(session, selections)
     functions = _functions(session, request, selections, printer.instructions)
     yield json.dumps(machine_document(functions, session.table, printer), indent=1) + "\n"
 

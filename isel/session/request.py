@@ -14,6 +14,7 @@ class Request(NamedTuple):
     settings: Settings = Settings()
     hooks: Hooks | None = None  # the user's, which go on top of the target's
     llc: str = ""
+    engine: str = ""  # one of `isel.llvm.engines.ENGINES`; empty leaves the choice to isel
     function: str = ""  # only this one
     keep_going: bool = False  # past a block that does not select, or a function on which LLVM aborts
     replay: bool = True  # LLVM's log may settle what isel cannot

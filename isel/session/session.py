@@ -6,11 +6,11 @@ Dumps are streamed. IR first goes through real LLVM, which builds and legalises 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, tee
+from itertools import chain, islice, tee
 from typing import TYPE_CHECKING
 
 from isel.dag.dump.reader import STAGES, dags_in
-from isel.dag.nodes import UNKNOWN, Dag, Node
+from isel.dag.nodes import Dag
 from isel.formats.load import load_table
 from isel.select.hooks import Hooks
 from isel.select.selector import Selector
@@ -19,6 +19,7 @@ from isel.session.blocks import BEFORE_SELECTION, dags_at, of_function
 from isel.session.input import Input
 from isel.session.ir import compile_ir
 from isel.session.request import Request
+from isel.session.tables import default_table, target_in
 from isel.support.diagnostics import IselError, Location, Reporter
 from isel.table.model import Table
 from isel.targets import registry
@@ -27,11 +28,15 @@ from isel.targets.spellings import check_triple
 if TYPE_CHECKING:
     from isel.llvm.run import Compilation, Stop
 
+_MOST_AHEAD = 20
+
 
 class Session:
     """`dags` can be read once. `answers`, if asked for, gives LLVM's own selected DAGs, in step with it."""
 
     def __init__(self, source: Input, request: Request, reporter: Reporter, with_answers: bool = False) -> None:
+        # What is taken from LLVM must never count as agreement with it.
+        request = request._replace(replay=request.replay and not with_answers)
         self.name = source.name
         self.reporter = reporter
         self.settings = request.settings
@@ -51,17 +56,28 @@ class Session:
             answers = dags_at(STAGES[-1], copy, self._log_name, may_be_absent=True)
             self.answers = (dag for dag in answers if request.function in ("", dag.function))
         dags = self._of_function(self._before_selection(chunks))
-        first = next(dags, None)
-        # What is taken from LLVM must never count as agreement with it.
-        self._replays = request.replay and not with_answers and first is not None and first.dump is not None
-        self.dags = chain([first], dags) if first else dags
-        self.table = request.table or load_table(self._bundled_table(first), reporter=reporter)
+        ahead = self._look_ahead(dags, request.table is None and not self.settings.triple)
+        first, self.dags = next(iter(ahead), None), chain(ahead, dags)
+        self._replays = request.replay and first is not None and first.dump is not None
+        if request.table is None and first is None and not self.stops:
+            raise IselError("the IR defines no function", Location(self.name))
+        llvm = self.compilation.llvm if self.compilation else None
+        self.table = request.table or default_table(ahead, llvm, self.settings.triple, request, reporter)
         check_triple(request.settings.triple, self.table)
         if request.table:
             self._check_version(first)
         if self.settings.ir and not self.compilation:
             target, text = registry.target_of(self.table), self.settings.ir.source.text
             self.settings = target.settings_for_ir(self.settings, text, self.table.llvm, reporter)
+
+    def _look_ahead(self, dags: Iterator[Dag], seeks_target: bool) -> list[Dag]:
+        """The first block, or as many as it takes to see whose they are."""
+        ahead = list(islice(dags, 1))
+        while seeks_target and ahead and ahead[-1].dump and len(ahead) < _MOST_AHEAD and not target_in(ahead[-1]):
+            if (dag := next(dags, None)) is None:
+                break
+            ahead.append(dag)
+        return ahead
 
     def _check_version(self, first: Dag | None) -> None:
         table = self.table
@@ -119,12 +135,6 @@ class Session:
         wanted = self._request.function
         return of_function(dags, wanted, self.name) if wanted and not self.compilation else dags
 
-    def _bundled_table(self, first: Dag | None) -> str:
-        if first is None and not self.stops:
-            raise IselError("the IR defines no function", Location(self.name))
-        nothing = Dag([], Node("", UNKNOWN, UNKNOWN, (UNKNOWN,)), None)
-        return registry.bundled_table_for(first or nothing, self.reporter if first else Reporter())
-
 
 def make_selector(
     table: Table, settings: Settings, hooks: Hooks | None, reporter: Reporter, keep_origins: bool = True
@@ -133,5 +143,7 @@ def make_selector(
 
 
 def _all_hooks(table: Table, hooks: Hooks | None, reporter: Reporter) -> Hooks:
-    layers = [layer for layer in (registry.hooks_for(table, reporter), hooks) if layer is not None]
+    # A target's hooks stand in for C++ by its names, which a library's table does not have.
+    own = None if table.header.release else registry.hooks_for(table, reporter)
+    layers = [layer for layer in (own, hooks) if layer is not None]
     return layers[0] if len(layers) == 1 else Hooks(*layers)

@@ -44,6 +44,7 @@ class Header(NamedTuple):
     imported: bool = False  # read from an .inc, which says nothing of instructions, registers, features or places
     origin: str = ""  # that .inc
     versions: str = ""  # "13 to 17", where an .inc could be from any of several that read alike and `llvm` is one
+    release: str = ""  # "22.1.0", of the library that an imported table was read from. Its C++ is then only numbered
 
 
 class PatternComment(NamedTuple):
@@ -98,6 +99,7 @@ class Table(ABC):
     features = Section(Feature)
     processors = Section(Processor)
     modes = Section(HwMode)  # from mode 1 on
+    generated = Section(str)  # for the target's C++: see isel.compiler.target.generated
 
     # Indexes beside `instructions` and `intrinsics`, which spare decoding them.
     instruction_index = Section(str)
@@ -168,6 +170,11 @@ class Table(ABC):
     def llvm_layout(self) -> Table:
         """The same table as LLVM lays it out: with LLVM's offsets, and each pattern's checks in LLVM's order."""
         return self if self.encoding == LLVM_LAYOUT else self.replaced({}, LLVM_LAYOUT)
+
+    @property
+    def checkout(self) -> tuple[str, ...]:
+        """The llvm folder and the target's own, where the table was made from a checkout. It is never stored."""
+        return tuple(self.sections.get("checkout", ()))
 
     @cached_property
     def notes(self) -> Mapping[int, str]:

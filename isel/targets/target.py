@@ -60,6 +60,22 @@ class Target:
         """The stand-ins for the back end's C++."""
         return None
 
+    def nodes_of_release(self, llvm: int) -> Sequence[str]:
+        """The symbols of its own operations by number, where that release's library has them only as code."""
+        return ()
+
+    def has_cpu(self, cpu: str) -> bool:
+        """Whether the name alone shows that the CPU is this target's."""
+        return False
+
+    def is_for_triton(self, module: str) -> bool:
+        """Whether Triton made this IR, and compiles it with the LLVM in its main library."""
+        return False
+
+    def triton_settings(self, settings: Settings) -> Settings:
+        """With the options that Triton always gives to LLVM."""
+        return settings
+
     def check_ir(self, module: IrModule) -> None:
         """Refuse a module that is over a limit, before LLVM spends time and memory on it."""
 

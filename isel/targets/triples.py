@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import re
 
-from isel.support.diagnostics import IselError, Note
-from isel.targets.registry import DEFAULT, target_named
-
-ANY_TARGET = "*"  # no table is involved, so the user may ask for any triple
+from isel.support.diagnostics import IselError
+from isel.targets.registry import DEFAULT, target_named, target_of_triple
 
 
-def triple_for(name: str, asked: str, own: str) -> str:
-    """`asked` is the user's triple and `own` the module's. `name` is the table's target, or empty for a bundled one."""
-    target = DEFAULT if name in ("", ANY_TARGET) else target_named(name)
-    if asked and not name and not re.match(target.architectures, asked):
-        hint = Note("give that target's patterns with --table, or with --llvm-src and --target")
-        raise IselError(f"no bundled table is for {asked}", None, [hint])
+def triple_for(table_target: str, asked: str, own: str, cpu: str) -> str:
+    """`asked` is the user's triple and `own` the module's. `table_target` is empty if the user names no table.
+
+    IR keeps its own target, unless the table or the CPU is another's, or no back end is for it.
+    """
+    if table_target:
+        target = target_named(table_target)
+    else:
+        target = DEFAULT if DEFAULT.has_cpu(cpu) else target_of_triple(own) or DEFAULT
     if triple := asked or (own if re.match(target.architectures, own) else target.triple):
         return triple
-    raise IselError(f"the IR names no target: give the triple of {name} with --triple")
+    raise IselError(f"the IR names no target: give the triple of {table_target} with --triple")

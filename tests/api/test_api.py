@@ -31,7 +31,7 @@ SIGNATURES = {
     "diff": "(before, after, sources=(), config=None)",
     "coverage": "(sources, config=None, *, witness=False)",
     "Config": "(*, table=None, triple='', cpu='', features='', opt=2, options=<factory>, answers=<factory>, ir=None, "
-    "hooks=None, llc=None, replay=True)",
+    "hooks=None, llc=None, replay=True, engine='')",
 }
 TABLE_FLAGS = "-I -D --llvm --intrinsics"
 ONE_TABLE_FLAGS = f"{TABLE_FLAGS} --llvm-src --target"

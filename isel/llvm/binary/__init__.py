@@ -1,1 +1,1 @@
-"""Reads the tables and names that TableGen compiled into an LLVM library. The file is read, and never loaded."""
+"""Reads the tables and names that TableGen compiled into an LLVM library."""

@@ -69,6 +69,9 @@ class Library:
         """Other bytes may follow it, where the file does not give its size."""
         return self._array(arrays.MATCHER, target)
 
+    def matcher_offset(self, target: str) -> int:
+        return self._index.spans[f"{target}.{arrays.MATCHER}"][0]
+
     def operand_lists(self, target: str) -> bytes:
         """Empty before LLVM 23."""
         return self._array(arrays.OPERAND_LISTS, target, is_needed=False)

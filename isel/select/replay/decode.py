@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple
 
 from isel.dag.dump.syntax import Head, NodeSyntaxError, parse_line
+from isel.dag.dump.text import DumpText, without_addresses
 from isel.dag.opcodes import folded, symbol_for
 from isel.support.diagnostics import IselError, Location, Note
 from isel.table.model import Table
@@ -124,10 +125,10 @@ class LogDecoder:
         self._position: int | None = None  # where the match goes on; None where that is not known
         self._frames: list[tuple[Step, int]] | None = None  # after a failure, the scopes yet to be resumed
 
-    def visits(self, text: str) -> list[Visit]:
-        """Of one block, from the lines between the start and the end of its selection."""
+    def visits(self, dump: DumpText) -> list[Visit]:
+        """Those of the block, from the log that follows its dump."""
         visits = []
-        for turn in text.split(_TURN)[1:]:
+        for turn in without_addresses("".join(dump.matching)).split(_TURN)[1:]:
             self._root, _, steps = turn.partition("\n")
             ended = [*map(self.read, re.finditer(_LINE, steps, re.M)), self.end_match()]
             matches = [(match, list(map(_node, match.results))) for match in ended if match]

@@ -7,7 +7,7 @@ from collections import Counter
 from functools import cached_property
 
 from isel.dag.dump.evidence import dag_of
-from isel.dag.dump.text import DumpText, without_addresses
+from isel.dag.dump.text import DumpText
 from isel.dag.nodes import Dag
 from isel.select import events
 from isel.select.events import Listener
@@ -78,7 +78,7 @@ class ReplayingSelector(Selector):
     def _visits(self, dump: DumpText) -> list[Visit]:
         """Empty unless the log is this table's, and goes on to the result or to a node that nothing matches."""
         try:
-            visits = self._decoder.visits(without_addresses("".join(dump.matching)))
+            visits = self._decoder.visits(dump)
         except ForeignLogError as fault:
             self._refusal = str(fault)
             return []

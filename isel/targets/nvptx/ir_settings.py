@@ -12,6 +12,7 @@ from isel.targets.nvptx import gpus
 _SHORT_POINTERS = "nvptx-short-ptr"
 # What Triton passes to LLVM, each with the first LLVM that has the option.
 _TRITON_OPTIONS = {"fp-contract": ("fast", 10), "nvptx-mad-wide-opt": ("", 22), _SHORT_POINTERS: ("", 10)}
+TRITON_FLAGS = [name for name, (value, _) in _TRITON_OPTIONS.items() if not value]  # fusion is each kernel's choice
 _TRITON_MARKS = r'(?m)^(?:!\d+ = [^\n]*producer: "triton"|@global_smem = external [^\n]*addrspace\(3\))'
 
 

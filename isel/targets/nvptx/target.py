@@ -40,6 +40,19 @@ class Nvptx(Target):
 
         return hooks22.hooks
 
+    def has_cpu(self, cpu: str) -> bool:
+        return cpu.startswith("sm_")
+
+    def is_for_triton(self, module: str) -> bool:
+        from isel.targets.nvptx.ir_settings import is_from_triton
+
+        return is_from_triton(module)
+
+    def triton_settings(self, settings: Settings) -> Settings:
+        from isel.targets.nvptx.ir_settings import TRITON_FLAGS
+
+        return settings._replace(options={**dict.fromkeys(TRITON_FLAGS, ""), **settings.options})
+
     def check_ir(self, module: IrModule) -> None:
         from isel.targets.nvptx.ptx.variables import check_initializers
 

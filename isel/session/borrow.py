@@ -1,0 +1,130 @@
+"""What a library's table lacks, taken from the bundled table of the same target where the two are shown to agree."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping
+
+from isel.dag.dump.evidence import dag_of
+from isel.dag.nodes import Node, Value
+from isel.select.selector import Selection, Selector
+from isel.table.model import Table
+from isel.table.pattern_text import conjuncts
+from isel.table.rules import Check, Rule, intrinsic_operand, rules
+from isel.table.steps import CODE_CHECKS, Op
+
+_ANONYMOUS = "anonymous_"  # such instructions are numbered anew by each build
+
+
+def with_borrowed_names(table: Table, bundled: Table) -> Table:
+    """Two rules are the same if they ask the same of the same nodes and build the same, whatever their C++ says.
+
+    A piece of C++ gets a name if all the rules that use it, and have a twin, agree on one.
+    """
+    twins = _by_outline(bundled)
+    partners: dict[tuple[Op, int], set[int]] = defaultdict(set)
+    for outline, rule in _by_outline(table).items():
+        if rule is not None and (twin := twins.get(outline)) is not None and _are_named_alike(rule, twin):
+            for (op, number), (_, partner) in zip(_code_in(rule), _code_in(twin), strict=True):
+                partners[op, number].add(partner)
+    same = {key: min(others) for key, others in partners.items() if len(others) == 1}
+    sections: dict[str, list[object]] = {"conditions": [], "node_predicates": [], "complex_patterns": []}
+    for number, text in enumerate(table.conditions):
+        if (other := same.get((Op.CHECK_PATTERN_PREDICATE, number))) is not None:
+            condition = ", ".join(conjuncts(bundled.conditions[other])).replace("Subtarget->", "")
+            text += f" /* in LLVM {bundled.llvm}: {condition or 'true'} */"
+        sections["conditions"].append(text)
+    for number, predicate in enumerate(table.node_predicates):
+        if (other := same.get((Op.CHECK_PREDICATE, number))) is not None:
+            predicate = predicate._replace(name=bundled.node_predicates[other].name)
+        sections["node_predicates"].append(predicate)
+    for number, pattern in enumerate(table.complex_patterns):
+        if (other := same.get((Op.CHECK_COMPLEX_PAT, number))) is not None:
+            pattern = pattern._replace(function=bundled.complex_patterns[other].function)
+        sections["complex_patterns"].append(pattern)
+    return table.replaced(dict(sections))
+
+
+def _by_outline(table: Table) -> dict[Hashable, Rule | None]:
+    """With and without the names of its instructions. None where several rules have the same."""
+    found: dict[Hashable, Rule | None] = {}
+    for rule in rules(table):
+        checks = frozenset(_outline_of(table, rule, check) for check in rule.checks if check.op not in CODE_CHECKS)
+        code = tuple((check.op, check.path) for check in _code_checks(rule))
+        built = tuple((it.op, it.value * (it.op is Op.EMIT_INTEGER)) for it in rule.actions)
+        outlines: list[Hashable] = [(checks, code, built), (checks, code, built, *rule.instructions)]
+        for outline in outlines:
+            found[outline] = None if outline in found else rule
+    return found
+
+
+def _outline_of(table: Table, rule: Rule, check: Check) -> Hashable:
+    if check.op is Op.CHECK_INTEGER and check.path == (intrinsic_operand(rule.opcode),):
+        return table.intrinsic_names.get(int(check.wanted))
+    return check.op, check.path, check.wanted
+
+
+def _code_checks(rule: Rule) -> list[Check]:
+    return sorted((it for it in rule.checks if it.op in CODE_CHECKS), key=lambda it: (it.op.name, it.path))
+
+
+def _code_in(rule: Rule) -> Iterator[tuple[Op, int]]:
+    return ((check.op, int(check.wanted)) for check in _code_checks(rule))
+
+
+def _are_named_alike(rule: Rule, twin: Rule) -> bool:
+    return all(_ANONYMOUS in it or it == other for it, other in zip(rule.instructions, twin.instructions, strict=True))
+
+
+class Speller:
+    """Says which instructions of a replayed DAG may be printed as the bundled table spells them.
+
+    The bundled table selects the same block. Where it makes the same instruction of the same node, with the same
+    operands, its assembly is right for that node, whatever has changed in LLVM since. Then `Node.opcode` is its symbol;
+    any other instruction gets one that it does not describe.
+    """
+
+    def __init__(self, bundled: Selector) -> None:
+        self._bundled = bundled
+        self._same: dict[Hashable, str] = {}
+
+    def respelled(self, selection: Selection) -> Selection:
+        dag = selection.dag
+        ours: dict[str, list[Node]] = defaultdict(list)
+        for node in self._bundled.select(dag_of(dag.dump)).dag.live_nodes() if dag.dump else ():
+            if node.is_machine and node.origin and node.origin.covered:
+                ours[node.origin.covered[0][0]].append(node)
+        theirs = [node for node in dag.live_nodes() if node.is_machine and not node.opcode.startswith("TargetOpcode::")]
+        for node in theirs:
+            if twin := _twin_of(node, ours):
+                self._same[_form(node)] = twin.opcode
+        for node in theirs:
+            node.opcode = self._same.get(_form(node), f"{node.opcode}?")
+        return selection
+
+
+def _form(node: Node) -> Hashable:
+    """An instruction with its immediates, some of which say how it is spelled."""
+    return node.name, tuple(it.node.value if it.node.opcode == "ISD::TargetConstant" else None for it in node.operands)
+
+
+def _twin_of(node: Node, ours: Mapping[str, list[Node]]) -> Node | None:
+    for twin in (twin for root in _roots(node) for twin in ours.get(root, ())):
+        is_named_alike = twin.name == node.name or (node.name.startswith(_ANONYMOUS) and _roots(twin) == _roots(node))
+        is_shaped_alike = twin.types == node.types and len(twin.operands) == len(node.operands)
+        if is_named_alike and is_shaped_alike and all(map(_is_same, twin.operands, node.operands)):
+            return twin
+    return None
+
+
+def _roots(node: Node) -> set[str]:
+    """The nodes of the input that it stands for."""
+    return {id for id, _ in node.origin.covered} if node.origin else {node.id}
+
+
+def _is_same(ours: Value, theirs: Value) -> bool:
+    if not ours.node.operands and not ours.node.is_machine:
+        return ours.label == theirs.label
+    return ours.type == theirs.type and (
+        not _roots(theirs.node) or not _roots(ours.node).isdisjoint(_roots(theirs.node))
+    )
