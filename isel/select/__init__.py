@@ -1,1 +1,1 @@
-"""The interpreter that runs a table over a DAG."""
+"""Selecting the nodes of a DAG: `selector` takes each in turn, to the target's own code and then to `matcher`."""

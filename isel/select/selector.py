@@ -14,13 +14,13 @@ from isel.dag.memory import MemoryOperand
 from isel.dag.nodes import INTRINSICS, UNKNOWN, Dag, Node, Origin, Value
 from isel.dag.opcodes import LEFT_ALONE
 from isel.select import events
-from isel.select.builder import build
 from isel.select.builtin import BUILT_IN, relaxed
-from isel.select.checks import Checks
 from isel.select.context import Context
 from isel.select.events import NO_MATCH, REFUSED, UNDECIDED, UNSUPPORTED, Failure, Listener
 from isel.select.hooks import BlockHook, Hooks, Refused, SelectHook, Unsupported, failed_hook
-from isel.select.interpreter import Interpreter
+from isel.select.matcher.builder import build
+from isel.select.matcher.checks import Checks
+from isel.select.matcher.interpreter import Interpreter
 from isel.select.origins import folded_nodes
 from isel.select.settings import Settings
 from isel.select.speed.shortcuts import Shortcuts

@@ -118,7 +118,9 @@ class Site(NamedTuple):
             return Check(CHECK_OF_SWITCH[step.op], self.subject(step), "", (), step)
         if step.op not in CHECKS:
             return None
-        others = tuple(map(self.slot, step.slots)) if step.slots and step.op is not Op.CHECK_COMPLEX_PAT else ()
+        others = tuple(map(self.slot, step.slots))
+        if step.op is Op.CHECK_COMPLEX_PAT and others != (None,):
+            others = ()  # that is its subject
         return Check(step.op, self.subject(step), step.wanted, others, step)
 
     def after(self, step: Step) -> Site:

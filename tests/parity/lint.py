@@ -18,8 +18,8 @@ from unittest import mock
 from isel.cli import options
 from isel.compiler.matcher import tree
 from isel.compiler.matcher.factor import factor
-from isel.select.interpreter import Interpreter
-from isel.select.match import Match
+from isel.select.matcher.interpreter import Interpreter
+from isel.select.matcher.match import Match
 from isel.select.settings import Settings
 from isel.session.input import open_input
 from isel.session.request import Request

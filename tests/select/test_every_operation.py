@@ -3,10 +3,10 @@
 import pytest
 
 from isel.formats.compact.format import KINDS
-from isel.select import mismatch
-from isel.select.builder import build
-from isel.select.checks import Checks
-from isel.select.match import Match
+from isel.select.matcher import mismatch
+from isel.select.matcher.builder import build
+from isel.select.matcher.checks import Checks
+from isel.select.matcher.match import Match
 from isel.select.selector import Selector
 from isel.table.steps import BUILDING, CHECKS, CODE_SECTIONS, FINISHING, Op, Role, Step, UnhandledStepError
 from tests.support import tables

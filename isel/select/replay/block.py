@@ -11,8 +11,8 @@ from isel.dag.nodes import Dag, Node, Origin, Value
 from isel.dag.opcodes import LEFT_ALONE
 from isel.select import events
 from isel.select.builtin import BUILT_IN
-from isel.select.checks import Checks
 from isel.select.events import Failure, Listener
+from isel.select.matcher.checks import Checks
 from isel.select.origins import REPLAYED_CHECKS, REPLAYED_INSTRUCTION, REPLAYED_OPERANDS, folded_nodes
 from isel.select.replay.decode import LoggedMatch, LoggedNode, Visit
 from isel.select.replay.guided import GuidedInterpreter

@@ -7,9 +7,9 @@ from bisect import bisect_right
 from isel.cxx.values import Unknown
 from isel.dag.nodes import Node
 from isel.select import events
-from isel.select.checks import Answer, Checks, Label, Stack, placeholder
 from isel.select.events import Listener, Mismatch
-from isel.select.interpreter import Interpreter
+from isel.select.matcher.checks import Answer, Checks, Label, Stack, placeholder
+from isel.select.matcher.interpreter import Interpreter
 from isel.select.replay.decode import SWITCHED, LoggedMatch
 from isel.table.steps import CODE_CHECKS, Op, Role, Step
 

@@ -13,7 +13,7 @@ from isel.dag.dump.linker import link
 from isel.dag.dump.syntax import Head, parse_leaf
 from isel.dag.dump.text import DumpText
 from isel.dag.nodes import INTRINSICS, UNKNOWN, Node, Value, leaf_label
-from isel.select.checks import placeholder
+from isel.select.matcher.checks import placeholder
 from isel.select.replay.decode import LoggedNode
 from isel.select.vocabulary import Vocabulary
 

@@ -6,7 +6,7 @@ for all of them. A shortcut keeps only the questions that are left, each linked 
     add, i32, 2 operands:   is operand 1 a Constant?   yes: the rule for ADDri   no: the rule for ADDrr
 
 It gives no step a meaning of its own. `isel.table.rules.Site` says where moves and records lead, and
-`isel.select.checks.Checks` answers the questions. Whatever is unknown or rare, and a node that nothing matches, is left
+`isel.select.matcher.checks.Checks` answers the questions. Whatever is unknown or rare, and a node that nothing matches, is left
 to the interpreter.
 """
 
@@ -17,9 +17,9 @@ from typing import TypeAlias
 
 from isel.cxx.values import Unknown
 from isel.dag.nodes import INTRINSICS, Node, Value
-from isel.select.chains import own_chain
-from isel.select.checks import Checks, Stack
-from isel.select.match import NOT_BUILT, Match
+from isel.select.matcher.chains import own_chain
+from isel.select.matcher.checks import Checks, Stack
+from isel.select.matcher.match import NOT_BUILT, Match
 from isel.select.vocabulary import intrinsic_number
 from isel.table.rules import Path, Rule, Site, intrinsic_operand
 from isel.table.steps import CHECK_OF_SWITCH, CHECKS, CURRENT, Op, Role, Step, is_fixed_type
@@ -93,6 +93,7 @@ class Shortcuts:
         self._steps = checks.context.table.steps
         self._counts: dict[Hashable, int] = {}
         self._starts: dict[Hashable, _Next] = {}
+        self._scopes: dict[int, _Alternatives] = {}
         self._questions: dict[tuple[Hashable, int], _Question] = {}  # by kind and position, so that ways rejoin
 
     def match(self, root: Node) -> Match | None:
@@ -147,8 +148,7 @@ class Shortcuts:
             if step.op.role is Role.FINISH:
                 return _Winner(site.position, site.rule(step))
             if step.op is Op.SCOPE:
-                for alternative in reversed(site.inside(step)):
-                    pending = alternative, pending
+                pending = self._enter(site, step, pending)
                 continue
             question = self._question(site, step, pending)
             if None in question.others:
@@ -157,6 +157,14 @@ class Shortcuts:
                 return self._questions.setdefault((kind, site.position), question)
             pending = _after(question, self._ask(question, root))
         return _NO_WAY
+
+    def _enter(self, site: Site, scope: Step, pending: _Alternatives) -> _Alternatives:
+        """All kinds share the result, since a scope can have thousands of alternatives."""
+        if site.position not in self._scopes:
+            for alternative in reversed(site.inside(scope)):
+                pending = alternative, pending
+            self._scopes[site.position] = pending
+        return self._scopes[site.position]
 
     def _ask(self, question: _Question, root: Node) -> object:
         if any(child >= len(root.operands) for child in question.path):

@@ -6,8 +6,8 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from isel.select import mismatch
 from isel.select.events import Mismatch
+from isel.select.matcher import mismatch
 from isel.select.replay import decode
 from isel.select.replay.decode import LoggedMatch
 from isel.select.selector import Selector

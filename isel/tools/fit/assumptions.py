@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from isel.cxx.values import Unknown
 from isel.dag.nodes import Node, Value
-from isel.select.checks import Answer, Checks
 from isel.select.context import Context
+from isel.select.matcher.checks import Answer, Checks
 
 
 class Assumption(NamedTuple):

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from isel.cxx.values import Unknown, UnknownError
 from isel.dag.nodes import Node, Value
-from isel.select.checks import Checks, Stack
 from isel.select.context import Context
+from isel.select.matcher.checks import Checks, Stack
 from isel.table.pattern_text import operand_name
 from isel.table.rules import Check, Path, Rule
 from isel.table.steps import CODE_CHECKS, Op
@@ -65,17 +65,17 @@ class Comparer:
 
     def compare(self, rule: Rule) -> Comparison:
         objections: list[Objection] = []
-        strangers: list[Path] = []  # where the DAG has another operation: nothing at or below it is worth testing
+        mismatched: list[Path] = []  # where the DAG has another operation: nothing at or below it is worth testing
         for check in rule.checks:
             paths = [check.path, *filter(None, check.others)]
-            is_moot = any(path[: len(stranger)] == stranger for stranger in strangers for path in paths)
+            is_moot = any(path[: len(above)] == above for above in mismatched for path in paths)
             if is_moot and check.op is not Op.CHECK_PATTERN_PREDICATE:
                 continue
             outcome = self.outcome(check)
             if outcome is not True:
                 objections.append(Objection(check, None if outcome is False else outcome))
                 if check.op is Op.CHECK_OPCODE:
-                    strangers.append(check.path)
+                    mismatched.append(check.path)
         return Comparison(rule, tuple(objections))
 
     def outcome(self, check: Check) -> bool | Unknown:

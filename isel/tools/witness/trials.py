@@ -12,8 +12,8 @@ from isel.select import events
 from isel.select.builtin import BUILT_IN
 from isel.select.context import Context
 from isel.select.hooks import Hooks
-from isel.select.interpreter import Interpreter
-from isel.select.match import Match
+from isel.select.matcher.interpreter import Interpreter
+from isel.select.matcher.match import Match
 from isel.select.selector import Selector
 from isel.select.settings import Settings
 from isel.session.session import make_selector

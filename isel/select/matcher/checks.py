@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 
 from isel.cxx.values import Unknown, UnknownError
 from isel.dag.nodes import CONSTANTS, FLOAT_CONSTANTS, UNKNOWN, Node, Value
-from isel.select.chains import fold_obstacle, input_chains
 from isel.select.context import Context
 from isel.select.hooks import call_hook
+from isel.select.matcher.chains import fold_obstacle, input_chains
 from isel.support.valuetypes import POINTER, shape, zero_extend
 from isel.table.steps import CHECK_OF_SWITCH, Op, Step, UnhandledStepError
 

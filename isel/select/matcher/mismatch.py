@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from isel.dag.nodes import CONSTANTS, Node, Value
 from isel.dag.opcodes import name_for
-from isel.select.checks import Checks, Stack
 from isel.select.events import Mismatch
+from isel.select.matcher.checks import Checks, Stack
 from isel.select.vocabulary import intrinsic_number
 from isel.support.valuetypes import shape, to_dump, zero_extend
 from isel.table.model import Table

@@ -14,7 +14,7 @@ starts at the node to select, the *root*. For `(add $a, imm:$b)` the steps are:
         morph-node ADDri #0 #2    the pattern has won
 
 Unlike LLVM's, this interpreter changes nothing: it only collects the steps that build the result, for
-`isel.select.builder`. So when a check is unknown it can follow both answers, and the node is decided if every pattern
+`isel.select.matcher.builder`. So when a check is unknown it can follow both answers, and the node is decided if every pattern
 that might win builds the same thing. Two unknown checks are taken to be independent, which errs toward "undecided".
 """
 
@@ -25,11 +25,12 @@ from typing import NamedTuple, assert_never
 
 from isel.cxx.values import Unknown
 from isel.dag.nodes import UNKNOWN, Node, Value
-from isel.select import events, mismatch
-from isel.select.checks import Answer, Checks, Label, Stack, placeholder
+from isel.select import events
 from isel.select.context import Context
 from isel.select.events import Failure, Listener, Mismatch
-from isel.select.match import NOT_BUILT, Match
+from isel.select.matcher import mismatch
+from isel.select.matcher.checks import Answer, Checks, Label, Stack, placeholder
+from isel.select.matcher.match import NOT_BUILT, Match
 from isel.table.steps import CURRENT, FAST_CHECKS, NOWHERE, Op, Role, Step, UnhandledStepError
 
 

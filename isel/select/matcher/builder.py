@@ -9,11 +9,11 @@ from isel.cxx.values import Unknown, UnknownError
 from isel.dag.editor import EditError
 from isel.dag.memory import MemoryOperand
 from isel.dag.nodes import CONSTANTS, FLOAT_CONSTANTS, Node, Value
-from isel.select.chains import joined, move_chain_users
 from isel.select.context import Context
 from isel.select.events import Emitted, Listener
 from isel.select.hooks import call_hook
-from isel.select.match import Match
+from isel.select.matcher.chains import joined, move_chain_users
+from isel.select.matcher.match import Match
 from isel.support.valuetypes import CHAIN, GLUE
 from isel.table.steps import CHAIN as CHAIN_FLAG
 from isel.table.steps import GLUE_INPUT, GLUE_OUTPUT, MEMREFS, Op, Step, UnhandledStepError, is_fixed_type

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Sequence
 from isel.cxx.values import Unknown
 from isel.dag.memory import MemoryOperand
 from isel.dag.nodes import Node, Value
-from isel.select.checks import Answer, placeholder
+from isel.select.matcher.checks import Answer, placeholder
 from isel.table.steps import FINISHING, NOWHERE, Op, Step, UnhandledStepError
 
 NOT_BUILT = placeholder()
