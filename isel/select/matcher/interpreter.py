@@ -13,9 +13,9 @@ starts at the node to select, the *root*. For `(add $a, imm:$b)` the steps are:
         convert-to-target #1      slot 2 is $b as an immediate
         morph-node ADDri #0 #2    the pattern has won
 
-Unlike LLVM's, this interpreter changes nothing: it only collects the steps that build the result, for
-`isel.select.matcher.builder`. So when a check is unknown it can follow both answers, and the node is decided if every pattern
-that might win builds the same thing. Two unknown checks are taken to be independent, which errs toward "undecided".
+Unlike LLVM's, this interpreter changes nothing: it only collects the steps that build the result, for `builder`. So
+when a check is unknown it can follow both answers, and the node is decided if every pattern that might win builds the
+same thing. Two unknown checks are taken to be independent, which errs toward "undecided".
 """
 
 from __future__ import annotations

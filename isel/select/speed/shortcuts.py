@@ -5,9 +5,8 @@ for all of them. A shortcut keeps only the questions that are left, each linked 
 
     add, i32, 2 operands:   is operand 1 a Constant?   yes: the rule for ADDri   no: the rule for ADDrr
 
-It gives no step a meaning of its own. `isel.table.rules.Site` says where moves and records lead, and
-`isel.select.matcher.checks.Checks` answers the questions. Whatever is unknown or rare, and a node that nothing matches, is left
-to the interpreter.
+It gives no step a meaning of its own: `Site` says where moves and records lead, and `Checks` answers the questions.
+Whatever is unknown or rare, and a node that nothing matches, is left to the interpreter.
 """
 
 from __future__ import annotations
