@@ -32,15 +32,20 @@ SETTINGS = Settings(answers={f"has{number}": str(int(number < 7)) for number in 
 
 
 def random_dag(rng):
-    lines, labels = ["t0: ch = EntryToken"], ["t0"]
+    lines, labels, chains = ["t0: ch = EntryToken"], [], ["t0"]
     for number in range(1, 9):
         type = rng.choice(tables.TYPES[:4])
         leaves = [f"Constant:i64<{rng.choice(tables.INTEGERS[:4])}>", "seteq:ch", "ValueType:ch:i16"]
         operands = rng.choices(labels[-4:] * 2 + leaves, k=rng.choice((1, 2, 4, 4, 10)))
         types = rng.choice(([type], [type], [type, "ch"], [type, "i32", "ch", "glue"]))
         memory = rng.choice(("", "<(load 4)>"))
+        if "ch" in types and rng.random() < 0.5:
+            operands[0] = rng.choice(chains)
         lines.append(f"t{number}: {','.join(types)} = {rng.choice(('add', 'mul'))}{memory} {', '.join(operands)}")
-        labels += [f"t{number}", *(f"t{number}:{result}" for result in range(1, len(types)) if rng.random() < 0.3)]
+        labels.append(f"t{number}")
+        for result in range(1, len(types)):
+            if rng.random() < 0.3:
+                (chains if types[result] == "ch" else labels).append(f"t{number}:{result}")
     return "\n".join(lines)
 
 
