@@ -52,7 +52,7 @@ def random_dag(rng):
 @pytest.mark.parametrize("llvm", [10, 14, 21, 23])
 def test_interpreter_and_shortcuts_agree(llvm):
     rng, selected = random.Random(llvm), 0
-    for seed in range(40):
+    for seed in range(50):
         table = tables.random_table(seed, llvm)
         fast, plain = Selector(table, SETTINGS, hooks), Selector(table, SETTINGS, hooks)
         fast.shortcuts.matches_before_use = 0
