@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import ClassVar, TypeAlias
 
+from isel.machine.coalesce import coalesced
+from isel.machine.copies import untied, without_phis
 from isel.machine.inline_assembly import MEMORY, groups_in
 from isel.machine.instruction_set import InstructionSet
 from isel.machine.mir import block_identifier, format_instruction, format_operand, remark_on
@@ -23,7 +25,6 @@ from isel.machine.model import (
     SymbolOperand,
     VirtualRegister,
 )
-from isel.machine.phis import without_phis
 from isel.machine.sources import places_in, quoted
 from isel.machine.template import Field, Template, parse_template
 from isel.select.settings import Settings
@@ -57,7 +58,9 @@ class AssemblyPrinter:
 
     def prepared(self, function: MachineFunction) -> MachineFunction:
         """The function as assembly can hold it."""
-        return without_phis(function)
+        function = without_phis(function)
+        knows_all_uses = function.blocks[0].successors is not None and not function.missing
+        return coalesced(function) if knows_all_uses else function
 
     def file_lines(self, function: MachineFunction) -> list[Line]:
         """A `.file` for each source file that this function is the first to come from."""
@@ -104,13 +107,18 @@ class AssemblyPrinter:
 
     def spell(self, instruction: MachineInstruction) -> str | None:
         """The instruction's text, which may be empty or several lines, or None if it has no spelling."""
+        *copies, instruction = untied(instruction)
+        text = self._spell_untied(instruction)
+        return text and "".join(f"{self.copy(copy) or format_instruction(copy)}\n" for copy in copies) + text
+
+    def _spell_untied(self, instruction: MachineInstruction) -> str | None:
         name, description = instruction.name, instruction.description
         if name == COPY:
             return self.copy(instruction)
         if name == IMPLICIT_DEF:
             return f"{self.comment} implicit-def: {', '.join(map(self.operand, instruction.outputs))}"
         if name in INLINE_ASSEMBLY:
-            return self._inline_assembly(list(instruction.inputs))
+            return self._inline_assembly(instruction.inputs)
         if name in MARKERS:
             return ""
         if description is None:
@@ -121,22 +129,13 @@ class AssemblyPrinter:
         operands = [*instruction.outputs, *instruction.inputs]
         if template is None or len(operands) < template.operand_count:
             return None
-        texts = [self._tie(operands, output, tied) for output, tied in template.ties]
+        texts = []
         for piece in template.pieces:
             text = piece if isinstance(piece, str) else self._field(piece, operands[piece.start : piece.stop])
             if text is None:
                 return None
             texts.append(text)
         return "".join(texts)
-
-    def _tie(self, operands: list[Operand], output: int, tied: int) -> str:
-        """An instruction that overwrites an input works on a copy of it. Returns the line that makes the copy."""
-        destination = operands[output]
-        if not isinstance(destination, VirtualRegister):
-            return ""
-        copy = MachineInstruction(COPY, (destination,), (operands[tied],))
-        operands[tied] = destination
-        return f"{self.copy(copy) or format_instruction(copy)}\n"
 
     def _field(self, field: Field, operands: Sequence[Operand]) -> str | None:
         if method := self.print_methods.get(field.method):
@@ -165,19 +164,15 @@ class AssemblyPrinter:
     def inline_address(self, operands: Sequence[Operand]) -> str:
         return f"[{' + '.join(map(self.operand, operands))}]"
 
-    def _inline_assembly(self, inputs: list[Operand]) -> str | None:
+    def _inline_assembly(self, inputs: Sequence[Operand]) -> str | None:
         source = inputs[0] if inputs else None
         if not isinstance(source, SymbolOperand):
             return None
-        layout = groups_in(inputs)
-        copies = "".join(
-            self._tie(inputs, layout[tied].start, start) for _, start, _, tied in layout if tied is not None
-        )
         groups = [
             self.inline_address(inputs[start:stop])
             if kind == MEMORY
             else "".join(map(self.operand, inputs[start:stop][:1]))
-            for kind, start, stop, _ in layout
+            for kind, start, stop, _ in groups_in(inputs)
         ]
         specials = {
             "$": "$",
@@ -194,4 +189,4 @@ class AssemblyPrinter:
 
         text = re.sub(r"\$([$(|)]|\{:\w+\}|(\d{1,6})|\{(\d{1,6})(?::\w*)?\})", expand, source.name)
         self._inline_count += 1
-        return f"{copies}{self.comment} begin inline asm\n{text}\n{self.comment} end inline asm"
+        return f"{self.comment} begin inline asm\n{text}\n{self.comment} end inline asm"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from isel.machine.model import Operand
+from isel.machine.model import INLINE_ASSEMBLY, MachineInstruction, Operand
 
 MEMORY: Final = "mem"
 _KINDS = ("", "reguse", "regdef", "regdef-ec", "clobber", "imm", MEMORY, "func")
@@ -41,3 +41,15 @@ def effects_in(inputs: Sequence[Operand]) -> list[str]:
     word = inputs[2] if len(inputs) > 2 and isinstance(inputs[2], int) else 0
     effects = [name for name, bit in _EFFECTS.items() if word & bit]
     return [*effects, "inteldialect" if word & _IS_INTEL else "attdialect"]
+
+
+def accesses_of(instruction: MachineInstruction) -> tuple[Sequence[Operand], Sequence[Operand]]:
+    """What any instruction writes, and what it reads. Inline assembly has its results among its inputs."""
+    inputs = instruction.inputs
+    if instruction.name not in INLINE_ASSEMBLY:
+        return instruction.outputs, inputs
+    written: list[Operand] = []
+    read: list[Operand] = []
+    for kind, start, stop, _ in groups_in(inputs):
+        (written if kind.startswith("regdef") else read).extend(inputs[start:stop])
+    return written, read

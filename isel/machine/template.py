@@ -23,7 +23,6 @@ class Field(NamedTuple):
 class Template(NamedTuple):
     pieces: tuple[str | Field, ...]
     operand_count: int  # the least that the fields need
-    ties: tuple[tuple[int, int], ...]  # an output, and the input that must be in the same register
 
 
 def parse_template(instruction: Instruction, comment: str) -> Template | None:
@@ -47,13 +46,18 @@ def parse_template(instruction: Instruction, comment: str) -> Template | None:
         else:
             return None
     pieces.append(text[position:])
-    ties = [
+    ends = [piece.stop for piece in pieces if isinstance(piece, Field)]
+    return Template(tuple(filter(None, pieces)), max(ends, default=0))
+
+
+def tied_operands(instruction: Instruction) -> list[tuple[int, int]]:
+    """Each output that must be in the same register as an input, with that input. Outputs are counted first."""
+    fields = _fields(instruction) if instruction.constraints else {}
+    return [
         (min(fields[left].start, fields[right].start), max(fields[left].start, fields[right].start))
         for left, right in re.findall(r"\$(\w+)\s*=\s*\$(\w+)", instruction.constraints)
         if left in fields and right in fields
     ]
-    ends = [piece.stop for piece in pieces if isinstance(piece, Field)] + [tied + 1 for _, tied in ties]
-    return Template(tuple(filter(None, pieces)), max(ends, default=0), tuple(ties))
 
 
 def _fields(instruction: Instruction) -> dict[str, Field]:

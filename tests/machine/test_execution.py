@@ -2,7 +2,7 @@
 
 import pytest
 
-from isel.machine import phis
+from isel.machine import coalesce
 from tests.parity.execution import faults, isel_ptx, llvm_ptx, module_of
 from tests.support.nvptx_programs import record
 from tests.support.ptx_machine import Machine, PtxError
@@ -34,15 +34,8 @@ def test_so_does_that_from_a_log_of_llvm_10(oracle, tmp_path):
     assert faults(PROGRAMS[:8], case.run().assembly()) == {}
 
 
-def in_any_order(copies, temporary):
-    return [phis._copy(*pair) for pair in copies.items()]
-
-
-@pytest.mark.parametrize(
-    "mistake", [(phis._Liveness, "is_wanted_after", lambda *_: False), (phis, "_in_sequence", in_any_order)]
-)
-def test_the_programs_expose_lost_copies_and_swaps(llvm, monkeypatch, mistake):
-    monkeypatch.setattr(*mistake)
+def test_the_programs_expose_a_copy_that_is_wrongly_removed(llvm, monkeypatch):
+    monkeypatch.setattr(coalesce._Conflicts, "between", lambda *_: False)
     assert faults(PROGRAMS[12:], isel_ptx(PROGRAMS[12:], 0))
 
 

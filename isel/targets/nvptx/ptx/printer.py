@@ -20,6 +20,7 @@ from isel.machine.model import (
     VirtualRegister,
 )
 from isel.support.diagnostics import Reporter
+from isel.targets.nvptx.ptx.async_products import with_operands_before_fences
 from isel.targets.nvptx.ptx.instruction_set import REGISTER_KINDS
 from isel.targets.nvptx.ptx.print_methods import PRINT_METHODS, address
 from isel.targets.nvptx.ptx.spelling import float_text, identifier
@@ -44,7 +45,10 @@ class PtxPrinter(AssemblyPrinter):
         return ModulePrinter(self, ir, subtarget).lines(listed, is_excerpt)
 
     def prepared(self, function: MachineFunction) -> MachineFunction:
-        return super().prepared(_without_round_trips(function))
+        blocks = [
+            each._replace(instructions=with_operands_before_fences(each.instructions)) for each in function.blocks
+        ]
+        return super().prepared(_without_round_trips(function._replace(blocks=blocks)))
 
     def body_lines(self, function: MachineFunction) -> Iterator[Line]:
         """Up to LLVM 20 a call is several instructions, each a few words of it. They go on one line."""
