@@ -49,9 +49,10 @@ def without_phis(function: MachineFunction) -> MachineFunction:
         block._replace(instructions=[replaced(each) if each.name == PHI else each for each in block.instructions])
         for block in function.blocks
     ]
-    for number, _, code, _ in blocks:
+    for block in blocks:
+        code = block.instructions
         end = next((index for index, instruction in enumerate(code) if instruction.is_terminator), len(code))
-        code[end:end] = before_branches.get(number, ())
+        code[end:end] = before_branches.get(block.number, ())
     return function._replace(blocks=blocks, registers=registers)
 
 

@@ -21,7 +21,9 @@ def schedule(dag: Dag, is_terminator: Callable[[Node], bool]) -> list[Node]:
 
     def needs(run: list[Node]) -> Iterator[list[Node]]:
         operands = [operand for node in run for operand in node.operands if run_of.get(operand.node, run) is not run]
-        yield from (run_of[operand.node] for operand in operands if is_chain(operand))
+        # Results for other blocks come last, so that none is computed before an effect that the source has first.
+        chains = sorted(filter(is_chain, operands), key=lambda chain: chain.node.opcode == "ISD::CopyToReg")
+        yield from (run_of[chain.node] for chain in chains)
         yield from (run_of[operand.node] for operand in operands)
 
     first = run_of[dag.root.node]

@@ -41,7 +41,7 @@ def test_a_tied_operand_is_copied_first():
     assert spelled("inc $a", "$a = $d")[0] == ["COPY %0, %1", "inc %0"]
 
 
-@pytest.mark.parametrize("assembly", ["", "op $nothing"])
+@pytest.mark.parametrize("assembly", ["", "\t", "op $nothing"])
 def test_without_a_spelling_machine_ir_is_shown_with_one_note(assembly):
     lines, (note,) = spelled(assembly, count=2)
     assert lines == ["%0:gpr = OP %1:gpr, %2:gpr, -4"] * 2
