@@ -16,6 +16,7 @@ _BRACES = re.compile(r'"[^"]*"|;.*|[{}]')
 _BRACKETS = re.compile(_BRACES.pattern + r"|[()]")
 _REFERENCE = re.compile(rf"@({NAME})(\(?)")
 _LOCAL_LINKAGE = re.compile(r"\s*define (?:private|internal) ")
+_ALIAS = re.compile(rf"\s*@{NAME} *=[\w ()]*? (?:alias|ifunc) ")
 _OTHER_LINKAGE = r"define (?:(?:external|available_externally|(?:linkonce|weak)(?:_odr)?) )?"
 
 
@@ -27,7 +28,7 @@ class _Global(NamedTuple):
 
 class Slice(NamedTuple):
     text: str
-    compiled: list[str]  # the functions that get code, in order: those named, and the emptied ones that are local
+    compiled: list[str]  # the functions that get code, in order: those named, and the emptied ones that stay defined
 
 
 class Slicer:
@@ -64,18 +65,24 @@ class Slicer:
         for name, (start, body, end) in self._globals.items():
             kept = "" if name not in needed else self.text[start:end]
             if kept and body < end and name not in wanted:
-                kept = _emptied(self.text[start:body])
+                kept = _emptied(self.text[start:body], name in self._stay_defined)
             parts += self.text[done:start], kept, "\n" * (self.text.count("\n", start, end) - kept.count("\n"))
             done = end
         # Whether a local function's address is taken anywhere decides how its arguments are aligned.
         taken = [spelling for name, spelling in self._address_taken.items() if name in needed and llvm >= 15]
         parts += self.text[done:], *(f"\n@isel.use.{n} = global ptr @{name}" for n, name in enumerate(taken))
-        compiled = [name for name in self.functions if name in wanted or (name in needed and name in self._local)]
+        compiled = [name for name in self.functions if name in wanted or (name in needed and name in self._stay_defined)]
         return Slice("".join(parts), compiled)
 
     @cached_property
     def _local(self) -> set[str]:
         return {name for name in self.functions if _LOCAL_LINKAGE.match(self.text, self._globals[name].start)}
+
+    @cached_property
+    def _stay_defined(self) -> set[str]:
+        """Calls to a local function depend on its being local, and an alias must be of a definition."""
+        lines = (self.text[start:end] for start, body, end in self._globals.values() if body == end)
+        return self._local | {name for line in lines if _ALIAS.match(line) for name in _references(line)}
 
     @cached_property
     def _always_needed(self) -> list[str]:
@@ -111,9 +118,9 @@ def _without_comments(text: str) -> str:
     return re.sub(r"(?m)^[ \t]*;.*", "", text)
 
 
-def _emptied(header: str) -> str:
-    """No code is generated for `available_externally`. A local function stays local, as calls to it depend on that."""
-    if not _LOCAL_LINKAGE.match(header):
+def _emptied(header: str, stays_defined: bool) -> str:
+    """No code is generated for `available_externally`."""
+    if not stays_defined:
         header = re.sub(_OTHER_LINKAGE, "define available_externally ", header, count=1)
         header = re.sub(r" comdat(?:\([^)]*\))?(?= )", "", header)
     return header + " unreachable }"

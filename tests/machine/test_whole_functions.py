@@ -115,11 +115,11 @@ def test_a_log_with_a_prefix_is_as_whole(prefix):
 
 LOOP = """\
 Optimized legalized selection DAG: %bb.0 'walk:'
-t0: ch = EntryToken
+t0: ch,glue = EntryToken
 t1: ch = CopyToReg t0, Register:i32 %1, Constant:i32<0>
 
 Optimized legalized selection DAG: %bb.1 'walk:again'
-t0: ch = EntryToken
+t0: ch,glue = EntryToken
 t1: i32,ch = CopyFromReg t0, Register:i32 %0
 t2: ch = CopyToReg t0, Register:i32 %2, t1
 t3: ch = br t2, BasicBlock:ch<again 0x55aa00112233>

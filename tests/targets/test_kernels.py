@@ -14,7 +14,7 @@ CALLS = """\
 module asm ".global .b32 from_assembly;"
 @words = addrspace(1) global [4 x i32] [i32 1, i32 2, i32 0, i32 0]
 @second = addrspace(1) global i64 add (i64 ptrtoint (ptr addrspace(1) @words to i64), i64 4)
-@before = addrspace(1) global ptr addrspace(1) inttoptr (i64 sub (i64 ptrtoint (ptr addrspace(1) @words to i64), i64 8) to ptr addrspace(1))
+@before = addrspace(1) global ptr inttoptr (i64 add (i64 ptrtoint (ptr addrspace(1) @words to i64), i64 -8) to ptr)
 @size = addrspace(1) global i64 ptrtoint (ptr getelementptr ({i8, i64}, ptr null, i32 1) to i64)
 @flags = addrspace(1) global <8 x i1> <i1 1, i1 0, i1 1, i1 0, i1 0, i1 0, i1 0, i1 1>
 @handlers = addrspace(1) global [2 x ptr] [ptr @twice, ptr @again]
@@ -53,7 +53,7 @@ def test_a_module_declares_all_that_it_needs():
     assert {line.partition(".global .align ")[2] for line in lines} >= {
         "4 .b8 words[16] = {1, 0, 0, 0, 2};",
         "8 .u64 second = words+4;",
-        "8 .u64 before = words-8;",
+        "8 .u64 before = words+-8;",
         "8 .u64 size = 16;",
         "1 .b8 flags[1] = {133};",
         "8 .u64 handlers[2] = {twice, again};",

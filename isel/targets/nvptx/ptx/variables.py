@@ -123,7 +123,7 @@ class Variables:
         text = identifier(address.symbol, target.linkage if target else "external")
         if address.address_space == GENERIC and variable is not None and variable.kind != "alias":
             text = f"generic({text})"
-        return f"{text}{offset:+}" if offset else text
+        return f"{text}+{offset}" if offset else text  # ptxas takes +-8, but not -8
 
     def _offset(self, address: Address) -> int:
         return sum(self._layout.offset(of, indices) for of, indices in address.steps)
