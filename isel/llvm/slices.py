@@ -71,7 +71,9 @@ class Slicer:
         # Whether a local function's address is taken anywhere decides how its arguments are aligned.
         taken = [spelling for name, spelling in self._address_taken.items() if name in needed and llvm >= 15]
         parts += self.text[done:], *(f"\n@isel.use.{n} = global ptr @{name}" for n, name in enumerate(taken))
-        compiled = [name for name in self.functions if name in wanted or (name in needed and name in self._stay_defined)]
+        compiled = [
+            name for name in self.functions if name in wanted or (name in needed and name in self._stay_defined)
+        ]
         return Slice("".join(parts), compiled)
 
     @cached_property
