@@ -27,22 +27,20 @@ def stored_names(paths: Sequence[str], include_dirs: Sequence[str]) -> dict[str,
     """Each file by its path from the innermost folder that is searched. The first is the main file."""
     main_folder = os.path.dirname(os.path.abspath(paths[0]))
     folders = sorted({main_folder, *map(os.path.abspath, include_dirs)}, key=len, reverse=True)
-    names = {path: _stored_name(path, folders, main_folder) for path in paths}
-    if len(set(names.values())) < len(set(map(os.path.abspath, paths))):  # two folders have a file of one name
-        names = {path: _stored_name(path, [], main_folder) for path in paths}
+    bundled = {os.path.join(os.path.abspath(bundled_path("tables")), ""): PLACE_PREFIX}
+    searched = bundled | {root: "" for folder in folders if (root := os.path.join(folder, "")) not in bundled}
+    absolute = {path: os.path.abspath(path) for path in paths}
+    names = {path: _stored_name(full, searched, main_folder) for path, full in absolute.items()}
+    if len(set(names.values())) < len(set(absolute.values())):  # two folders have a file of one name
+        names = {path: _stored_name(full, bundled, main_folder) for path, full in absolute.items()}
     return names
 
 
-def _stored_name(path: str, folders: list[str], main_folder: str) -> str:
-    path, bundled = os.path.abspath(path), os.path.abspath(bundled_path("tables"))
-    root = next((folder for folder in (bundled, *folders) if path.startswith(os.path.join(folder, ""))), main_folder)
-    prefix = PLACE_PREFIX if path.startswith(os.path.join(bundled, "")) else ""
-    return prefix + as_text(os.path.relpath(path, root).replace(os.sep, "/"))
-
-
-def as_text(name: str) -> str:
-    """A file's name may hold bytes that are not UTF-8, and a table cannot."""
-    return os.fsencode(name).decode(errors="backslashreplace")
+def _stored_name(path: str, prefixes: Mapping[str, str], main_folder: str) -> str:
+    """`prefixes` has what stands in the place of each folder."""
+    root = next(filter(path.startswith, prefixes), None)
+    name = prefixes[root] + path.removeprefix(root) if root else os.path.relpath(path, main_folder)
+    return os.fsencode(name.replace(os.sep, "/")).decode(errors="backslashreplace")  # a table holds only UTF-8
 
 
 def for_storing(table: Table, names: Mapping[str, str]) -> Table:
@@ -82,7 +80,10 @@ class _Renamed(LazySequence[Any]):
         self._place_for = place_for
 
     def _make(self, index: int) -> Any:
-        entry, place_for = self._entries[index], self._place_for
-        if isinstance(entry, PatternInfo) and entry.instantiated_at:
-            entry = entry._replace(instantiated_at=tuple(map(place_for, entry.instantiated_at)))
-        return entry._replace(place=place_for(entry.place))
+        entry = self._entries[index]
+        place = self._place_for(entry.place)
+        if isinstance(entry, PatternInfo):
+            through = tuple(map(self._place_for, entry.instantiated_at))
+            if through != entry.instantiated_at:
+                return entry._replace(place=place, instantiated_at=through)
+        return entry if place == entry.place else entry._replace(place=place)

@@ -10,10 +10,10 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice
-from typing import Final
+from typing import Final, TypeVar
 
 from isel.table.model import Table
 from isel.tools.fit.facts import RuleFacts
@@ -21,6 +21,8 @@ from isel.tools.fit.facts import RuleFacts
 MAX_RIVALS: Final = 100
 LIKELIEST: Final = 8
 _TRIALS_PER_RULE = 100
+
+_Trait = TypeVar("_Trait")
 
 
 class Rivals:
@@ -30,13 +32,17 @@ class Rivals:
         self.group = group
         self.crowded: set[int] = set()
         self._table = table
-        self._asking = self.having(lambda facts: facts.answers)
-        self._answering = self.having(lambda facts: facts.answers.items())
+        answering = self._having(lambda facts: facts.answers.items())
+        asking: dict[object, int] = defaultdict(int)
+        for (question, _), rules in answering.items():
+            asking[question] |= rules
+        # For each answer, such as that child 1 is an i32, the rules that do not want another.
+        self._agreeing = {answer: rules | ~asking[answer[0]] for answer, rules in answering.items()}
         self._allowance = _TRIALS_PER_RULE * len(group)
 
-    def having(self, traits: Callable[[RuleFacts], Iterable[Hashable]]) -> dict[Hashable, int]:
+    def _having(self, traits: Callable[[RuleFacts], Iterable[_Trait]]) -> dict[_Trait, int]:
         """The rules that have each trait."""
-        masks: dict[Hashable, int] = defaultdict(int)
+        masks: dict[_Trait, int] = defaultdict(int)
         for number, facts in enumerate(self.group):
             for trait in traits(facts):
                 masks[trait] |= 1 << number
@@ -44,8 +50,10 @@ class Rivals:
 
     def earlier(self, number: int, among: int) -> list[int]:
         """The rules to compare with that one, in the table's order."""
+        if not among & ((1 << number) - 1):
+            return []
         for answer in self.group[number].answers.items():
-            among &= self._answering[answer] | ~self._asking[answer[0]]
+            among &= self._agreeing[answer]
         before = among & ((1 << number) - 1)
         if among.bit_count() <= MAX_RIVALS or before.bit_count() <= LIKELIEST:
             return list(_first_to_last(before))
@@ -64,8 +72,8 @@ class Rivals:
         return likeliest
 
     @cached_property
-    def _mentioning(self) -> dict[Hashable, int]:
-        return self.having(self._words)
+    def _mentioning(self) -> dict[str, int]:
+        return self._having(self._words)
 
     def _words(self, facts: RuleFacts) -> set[str]:
         predicates = self._table.node_predicates
