@@ -293,9 +293,11 @@ class Dag:
 
     @property
     def llvm_versions(self) -> range:
-        """The versions, from 10 to 22, that could have printed this. Ask before selecting."""
+        """The versions that could have printed this. Ask before selecting."""
         if self._llvm_versions:
             return self._llvm_versions
+        if self.is_newer:
+            return versions.NEWER
         clues = [clue for n in self.nodes for clue in versions.clues_in(n.name, n.flags, n.details, n.memory_operands)]
         if self.entry is not None:  # last, because people type `ch = EntryToken` whatever their version
             clues.append(versions.clue_of_entry(self.entry.types))
@@ -304,6 +306,20 @@ class Dag:
     @llvm_versions.setter
     def llvm_versions(self, known: range) -> None:
         self._llvm_versions = known
+
+    @property
+    def is_newer(self) -> bool:
+        """Whether an LLVM after 22 printed it. Those give a plain load or store the offset poison, and not undef."""
+        if self._llvm_versions:
+            return self._llvm_versions.start >= versions.NEWER.start
+        for node in self.nodes:
+            if node.memory_operands and not node.is_machine:
+                has_offset = node.opcode in ("ISD::LOAD", "ISD::STORE") and node.operands
+                if len(node.memory_operands) > 1 or (has_offset and node.operands[-1].node.name == "poison"):
+                    return True
+            elif node.name in versions.NEWER_OPERATIONS:
+                return True
+        return False
 
     @property
     def function(self) -> str:

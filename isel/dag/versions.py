@@ -9,11 +9,30 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Final, TypeAlias
 
 from isel.dag.memory import MemoryOperand
-from isel.support.releases import NEWEST, OLDEST
+from isel.support.releases import NEWEST, NEWEST_TABLE, OLDEST
 
 Span: TypeAlias = tuple[int, int]  # the first and the last version
 
 ATOMIC_VALUE_FIRST_SINCE: Final = 18  # until then, an atomic store had its address before its value
+
+NEWER: Final = range(
+    NEWEST + 1, NEWEST_TABLE + 1
+)  # a dump that shows no sign of them counts as of NEWEST at the latest
+# One operation under its names up to NEWEST and after it.
+_RENAMED = (("ISD::CTLZ_ZERO_UNDEF", "ISD::CTLZ_ZERO_POISON"), ("ISD::CTTZ_ZERO_UNDEF", "ISD::CTTZ_ZERO_POISON"))
+OTHER_NAME: Final = dict(_RENAMED) | {new: old for old, new in _RENAMED}
+NEWER_OPERATIONS: Final = frozenset(
+    {
+        "ctlz_zero_poison",
+        "cttz_zero_poison",
+        "abs_min_poison",
+        "pext",
+        "pdep",
+        "cond_loop",
+        "pseudo_fmin",
+        "pseudo_fmax",
+    }
+)
 
 _FLAGS = {
     "vector-reduction": (OLDEST, 11),

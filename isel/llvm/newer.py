@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from isel.llvm.literals import LITERAL, TYPES, older_spelling
+from isel.ir.literals import LITERAL, TYPES, older_spelling
 
 FIRST_NEWER = 23
 

@@ -11,6 +11,7 @@ from isel.dag.nodes import UNKNOWN, Dag, Node, Value
 from isel.select.settings import Settings
 from isel.select.triples import pointer_type_for
 from isel.support.diagnostics import Reporter
+from isel.support.releases import NEWEST
 from isel.support.valuetypes import POINTER
 from isel.table.model import Table
 
@@ -31,6 +32,7 @@ class HookContext(Editor):
         self.state: dict[Any, Any] = {}  # for hooks to keep what they like, for the whole run
         self.function_state: dict[Any, Any] = {}  # the same, emptied when the function changes
         self.function: IrFunction | None = None  # the block's function in `settings.ir`
+        self.is_input_newer = False  # than the table, by this block or an earlier one
         self.opt_level = settings.opt  # 0 in a function marked optnone
         self.pointer_type = "i64"  # what iPTR stands for
         self.uncertain_uses: set[Value] = set()  # their use counts depend on a node that was left unselected
@@ -55,6 +57,8 @@ class HookContext(Editor):
 
     def start_block(self, dag: Dag) -> None:
         self.edit(dag)
+        if not self.is_input_newer and self.table.llvm <= NEWEST and dag.is_newer:
+            self.take_input_as_newer()
         self.uncertain_uses = set()
         self.out_of_order = set()
         name = dag.function
@@ -67,6 +71,14 @@ class HookContext(Editor):
         is_optnone = self.function is not None and "optnone" in self.function.attributes
         self.opt_level = dag.opt_level if dag.opt_level is not None else 0 if is_optnone else self.settings.opt
         self.pointer_type = self._triple_pointer_type or _pointer_type_in(dag) or self.pointer_type
+
+    def take_input_as_newer(self) -> None:
+        self.is_input_newer = True
+        self.reporter.warn(
+            f"the dump is from an LLVM newer than {NEWEST}, and {self.table.name} is of LLVM {self.table.llvm}: "
+            "that LLVM may choose other instructions, and what it has added is reported as unsupported",
+            once="newer dump",
+        )
 
     def _find_function(self, name: str) -> IrFunction | None:
         module = self.settings.ir

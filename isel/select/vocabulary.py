@@ -7,6 +7,7 @@ from functools import cached_property
 
 from isel.dag.nodes import CONSTANTS, INTRINSICS, UNKNOWN, Node
 from isel.dag.opcodes import LEFT_ALONE, folded
+from isel.dag.versions import OTHER_NAME
 from isel.select.builtin import BUILT_IN
 from isel.select.context import Context
 
@@ -38,6 +39,8 @@ class Vocabulary:
         """The reader goes by spelling alone, but some targets' nodes look like instructions, and the reverse."""
         if "::" in node.name or node.opcode == "ISD::CONDCODE" or node.opcode == "ISD::VALUETYPE":
             return node.opcode, node.is_machine
+        if OTHER_NAME.get(node.opcode) in self._operations:
+            return OTHER_NAME[node.opcode], False
         table = self._table
         for namespace in (table.target, "TargetOpcode"):
             if f"{namespace}::{node.name}" in self._instructions:

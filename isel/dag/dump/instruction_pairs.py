@@ -13,6 +13,7 @@ from typing import NamedTuple, TypeAlias
 from isel.dag.floats import float_value, seven_digits
 from isel.dag.machine_code import LoggedInstruction
 from isel.dag.nodes import CONSTANTS, FLOAT_CONSTANTS, Dag, Node, Symbol, Value, is_chain
+from isel.ir.literals import older_spelling
 from isel.ir.syntax import double_bits, narrowed
 from isel.support.valuetypes import GLUE
 
@@ -55,7 +56,7 @@ def float_operand(text: str) -> tuple[str, int] | None:
     if kind not in _TYPES:
         return None
     try:
-        return _TYPES[kind], narrowed(double_bits(literal), kind)
+        return _TYPES[kind], narrowed(double_bits(older_spelling(literal, kind)), kind)
     except (ValueError, OverflowError):
         return None
 

@@ -40,6 +40,7 @@ _SUSPECTS = [re.compile(_KINDS[kind][0], re.M) for kind in ("title", "block", "l
 _LONGEST = {"assembly": 16 << 20} | dict.fromkeys(("title", "block", "label"), 1 << 14)
 # -dag-dump-verbose puts these before a node's operands, with raw names and a line break after each expression.
 _DEBUG_VALUES = re.compile(r'((?: DbgVal\([^"\n]{0,400}".{0,400}?"(?: ?!DIExpression\(.*\)\n|(?=[ ,\n])))++)(.*)')
+_NODE_ADDRESS = re.compile(r" ; 0x[0-9a-f]{9,16}$", re.M)  # -print-sdnode-addrs ends each node's line with it
 _MOST_REMEMBERED = 10_000
 
 
@@ -74,6 +75,8 @@ class _Sealer:
         rest = ""
         if not is_last and "DbgVal(" in text[text.rfind("\n", 0, -1) :]:
             return "", text
+        if " ; 0x" in text:
+            text = _NODE_ADDRESS.sub("", text)
         has_new = "inlineasm" in text or any(suspect.search(text) for suspect in _SUSPECTS)
         if has_new or self._known:
             text, rest = self._with_seals(text, is_last)

@@ -126,14 +126,16 @@ def _with_details(head: Head, details: str) -> Head:
 
 
 def _memory_operands(details: str) -> tuple[MemoryOperand, ...]:
-    if details[1] == "(":
+    """`<(one), suffixes>`, or `<(one), (another)>` from LLVM 23 on, or a machine node's `<Mem:(one) (another)>`."""
+    if details[1] == "(" and "), (" not in details:
         text, _, suffixes = details[2:-1].rpartition(")")
         operands = [parse_memory_operand(text, suffixes)]
     else:
-        operands, position = [], len("<Mem:")
-        while found := _pattern(_MEMORY).match(details, position):
-            operands.append(parse_memory_operand(found[0][1:-1]))
-            position = found.end() + 1
+        texts, position = [], details.index("(")
+        while found := _pattern(rf"(?:,? )?({_MEMORY})").match(details, position):
+            texts.append(found[1][1:-1])
+            position = found.end()
+        operands = [parse_memory_operand(text, details[position:-1]) for text in texts]
     if not operands or None in operands:
         raise NodeSyntaxError(f"cannot read the memory operand {details[:80]}")
     return tuple(filter(None, operands))

@@ -9,6 +9,7 @@ from isel.select.subtarget import Subtarget, split_features
 from isel.support.diagnostics import IselError, Reporter, did_you_mean
 from isel.table.model import Table
 from isel.targets.nvptx import gpus
+from isel.targets.nvptx.ir_settings import with_known_ptx
 
 GENERIC: Final = 0
 GLOBAL: Final = 1
@@ -18,6 +19,7 @@ LOCAL: Final = 5
 TENSOR: Final = 6
 SHARED_CLUSTER: Final = 7
 PARAM: Final = 101
+DEVICE_PARAM: Final = 102  # from LLVM 23 on, which keeps 101 for a kernel's parameters
 SPACE_NAMES: Final = {GLOBAL: "global", SHARED: "shared", CONSTANT: "const", LOCAL: "local", PARAM: "param"}
 
 _SUFFIX_DIGITS = {"f": 2, "a": 3}
@@ -62,6 +64,8 @@ def resolve(table: Table, settings: Settings, reporter: Reporter, llvm: int = 0)
     features, processors = table.features, table.processors
     if llvm > table.llvm or not processors:
         features, processors = gpus.features(llvm), gpus.processors(llvm)
+    if table.llvm <= gpus.NEWEST_LLVM and llvm >= gpus.NEWEST_LLVM:
+        settings = with_known_ptx(settings, gpus.NEWEST_LLVM, reporter)
     gpu = settings.cpu or gpus.default_gpu(llvm)
     records = Subtarget(features, processors, gpu, settings.features, reporter, settings.triple)
     sm, suffix = max(map(gpus.split_gpu, records.features), key=_capability, default=(0, ""))

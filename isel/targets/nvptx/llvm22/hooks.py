@@ -12,6 +12,7 @@ from isel.targets.nvptx.llvm22 import casts as casts22
 from isel.targets.nvptx.llvm22 import floats as floats22
 from isel.targets.nvptx.llvm22 import intrinsics as intrinsics22
 from isel.targets.nvptx.llvm22 import memory as memory22
+from isel.targets.nvptx.llvm22 import newer
 from isel.targets.nvptx.llvm22 import ordering as ordering22
 from isel.targets.nvptx.llvm22 import packing as packing22
 
@@ -24,6 +25,7 @@ hooks = Hooks(
     packing22.hooks,
     floats22.hooks,
     intrinsics22.hooks,
+    newer.hooks,
 )
 
 

@@ -69,7 +69,7 @@ def select_load(context: Context, node: Node) -> Node:
     is_signed, used_bytes = _extension_of(node)
     layout = (SIGNED if is_signed else UNTYPED, _bits_in_memory(node, bits), used_bytes)
 
-    if "invariant" in memory.qualifiers and space_of(memory) == GLOBAL and subtarget_of(context).sm >= 32:
+    if "invariant" in memory.qualifiers and space_of(context, memory) == GLOBAL and subtarget_of(context).sm >= 32:
         if node.opcode == "ISD::ATOMIC_LOAD":
             raise Refused("from sm_32 on, an invariant load from global memory is non-coherent, and cannot be atomic")
         name = f"NVPTX::LD_GLOBAL_NC_i{bits}" if lanes == 1 else f"NVPTX::LD_GLOBAL_NC_v{lanes}i{bits}"
@@ -105,7 +105,7 @@ def _stored(context: Context, value: Value) -> Value:
 def select_store(context: Context, node: Node) -> Node:
     lanes = _lanes_of(node)
     _, *lane_values, address = operands_of(node, lanes + 2, "a chain, what to store and an address")[: lanes + 2]
-    if lanes > 1 and space_of(memory_of(node)) == CONSTANT:
+    if lanes > 1 and space_of(context, memory_of(node)) == CONSTANT:
         raise Refused("a vector cannot be stored to constant memory (address space 4)")
     qualifiers, chain = qualify_access(context, node)
     values = [_stored(context, value) for value in lane_values]

@@ -8,11 +8,12 @@ from typing import Final, NamedTuple
 from isel.dag.memory import MemoryOperand
 from isel.dag.nodes import Node, Value
 from isel.select.context import Context
-from isel.select.hooks import Hooks, Refused, Undecided
+from isel.select.hooks import Hooks, Refused, Undecided, Unsupported
+from isel.support.releases import NEWEST
 from isel.support.valuetypes import CHAIN
-from isel.targets.nvptx.queries import subtarget_of
+from isel.targets.nvptx.queries import has_ir_pointer, subtarget_of
 from isel.targets.nvptx.shapes import constant_in, memory_of, operands_of
-from isel.targets.nvptx.subtarget import GENERIC, GLOBAL, SHARED, SHARED_CLUSTER, SPACE_NAMES
+from isel.targets.nvptx.subtarget import DEVICE_PARAM, GENERIC, GLOBAL, PARAM, SHARED, SHARED_CLUSTER, SPACE_NAMES
 
 hooks = Hooks()
 
@@ -53,10 +54,18 @@ def _has_orderings(context: Context) -> bool:
     return _since(context, 70, 60)
 
 
-def space_of(memory: MemoryOperand) -> int:
-    """An address space that PTX does not have, such as Julia's 10 and 13, is taken as generic."""
+def space_of(context: Context, memory: MemoryOperand) -> int:
+    """LLVM 22 takes a space that PTX lacks, such as Julia's 10 and 13, as generic. Later ones give some a meaning."""
     space = memory.address_space
-    return space if space in SPACE_NAMES or space == SHARED_CLUSTER else GENERIC
+    if space in SPACE_NAMES or space in (GENERIC, SHARED_CLUSTER):
+        return space
+    if context.table.llvm <= NEWEST and not context.is_input_newer:
+        if space != DEVICE_PARAM or has_ir_pointer(memory):
+            return GENERIC
+        context.take_input_as_newer()  # no pointer of the program is in that space, so LLVM chose it
+    if space != DEVICE_PARAM:
+        raise Unsupported(f"isel does not know what address space {space} is in an LLVM newer than {NEWEST}")
+    return PARAM
 
 
 def _scope_named(name: str) -> int:
@@ -85,7 +94,7 @@ def _fence_instruction(context: Context, ordering: int, scope: int) -> str:
 def qualify_access(context: Context, node: Node) -> tuple[Qualifiers, Value]:
     """The qualifiers of a load or store, and the chain to give it: a seq_cst access comes after a fence."""
     memory, chain = memory_of(node), node.operands[0]
-    space = space_of(memory)
+    space = space_of(context, memory)
     ordering = _ORDERINGS.get(memory.ordering, NOT_ATOMIC)
     if space not in _SHARED_BY_THREADS or (ordering == NOT_ATOMIC and not memory.is_volatile):
         return Qualifiers(NOT_ATOMIC, THREAD, space), chain
@@ -115,7 +124,7 @@ def qualify_update(context: Context, node: Node) -> Qualifiers:
     orderings = {_ORDERINGS.get(name, NOT_ATOMIC) for name in (memory.ordering, memory.failure_ordering)}
     ordering = ACQ_REL if orderings == {ACQUIRE, RELEASE} else max(orderings)
     scope = _scope_named(memory.scope) if subtarget_of(context).sm >= 60 else UNSTATED
-    return Qualifiers(ordering if _has_orderings(context) else NOT_ATOMIC, scope, space_of(memory))
+    return Qualifiers(ordering if _has_orderings(context) else NOT_ATOMIC, scope, space_of(context, memory))
 
 
 @hooks.function("atomicOrderingOperand")
@@ -130,7 +139,7 @@ def scope_operand(context: Context, value: Value) -> Value:
 
 @hooks.function("addressSpaceOperand")
 def space_operand(context: Context, value: Value) -> Value:
-    return context.constant(space_of(memory_of(value.node)))
+    return context.constant(space_of(context, memory_of(value.node)))
 
 
 def _named_scopes(ir: str) -> list[str]:

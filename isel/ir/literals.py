@@ -55,7 +55,7 @@ TYPES = "|".join(_FORMATS)
 
 def older_spelling(literal: str, type: str) -> str:
     """The literal itself where LLVM 22 reads it, or where no LLVM does."""
-    if len(literal) > _LONGEST_LITERAL or _is_exact_decimal(literal, type):
+    if len(literal) > _LONGEST_LITERAL or not re.fullmatch(LITERAL, literal) or _is_exact_decimal(literal, type):
         return literal
     bits = int(literal[3:], 16) if literal.startswith("f0x") else _bits_of(literal, type)
     width = {"x86_fp80": 80, "ppc_fp128": 128}.get(type) or _FORMATS[type].sign.bit_length()

@@ -1,0 +1,84 @@
+"""Select logs of an LLVM newer than the bundled table: `python -m tests.parity.newer_logs FOLDER [NAME...]`.
+
+FOLDER holds NAME.log, LLVM's NAME.ptx, and NAME.json with the "cpu", "features", "options" and "ll" (the IR).
+The statements of each function that isel prints must be LLVM's, apart from registers, labels, jumps, copies, how often
+one occurs, and what LLVM's later passes rewrite.
+"""
+
+import argparse
+import json
+import re
+import sys
+from collections import Counter
+from pathlib import Path
+
+import isel
+
+FUNCTION = re.compile(
+    r"(?ms)^[.\w ]*\.(?:func|entry)\s+(?:\([^)]*\)\s*)?([\w$]+)[^;{]*^\{(.*?)^\}$(?=\s*(?:\Z|//|\.(?!loc|reg)))"
+)
+IGNORED = (
+    r"\.|L :|mov\.\w+ R,[\w$-]+$|(?:@!?R )?bra\b|not\.pred|add\.u(?:32|64) R,R\d*,\d+$|cvta\.local|cvt\.u\d+\.u\d+"
+)
+RESPELLED = {
+    r"(?m)//.*|^\s*\.loc.*|^\s*[\w$]+:(?!:)": "",
+    r"%(?:r|rs|rd|rq|p|f|fd)\d+|%SPL?": "R",
+    r"\$L_\w+|prototype_\d+|__local_depot\d+|JTI\d+_\d+": "L",
+    r"::(?:func|entry)\b": "",
+    r"0x([0-9a-f]+)U": lambda found: str(int(found[1], 16)),
+    r"(ld|st)\.(?:local|param)(\S+)\s(.*?)\[(?!param\d|retval|func_retval)[^\]]*\]": r"\1.own\2 \3[]",  # frames, byval
+    r"(?m)^(\s*(?:tex|suld|sust|txq|suq)\.[^\[]*\[)\w+": r"\1R",  # handles of images
+}
+
+
+def statements(body):
+    for old, new in RESPELLED.items():
+        body = re.sub(old, new, body)
+    found = (re.sub(r" ?([,{}()]) ?", r"\1", " ".join(statement.split())).lstrip("{}") for statement in body.split(";"))
+    return {statement for statement in found if statement and not re.match(IGNORED, statement)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("names", nargs="*")
+    arguments = parser.parse_args()
+    counts = Counter()
+    for path in sorted(arguments.folder.glob("*.ptx")):
+        if arguments.names and path.stem not in arguments.names:
+            continue
+        case = json.loads(path.with_suffix(".json").read_text())
+        options = dict.fromkeys(case["options"], "")
+        config = isel.Config(
+            table="nvptx22", cpu=case["cpu"], features=case["features"], options=options, ir=case["ll"]
+        )
+        theirs = dict(FUNCTION.findall(path.read_text()))
+        if not theirs:
+            continue
+        try:
+            result = isel.select_instructions(path.with_suffix(".log"), config)
+        except isel.IselError as error:
+            counts["refused"] += len(theirs)
+            print(f"REFUSED {path.stem}: {error}"[:400])
+            continue
+        failed = set(re.findall(r"in function '([^']*)'", " ".join(result.failures)))
+        ours = {name: body for name, body in FUNCTION.findall(result.text) if name not in failed}
+        if not any("newer than" in note for note in result.notes):
+            print(f"UNWARNED {path.stem}")
+        for failure in result.failures:
+            print(f"REPORTED {path.stem}: {' '.join(failure.split())}"[:500])
+        for name, body in theirs.items():
+            if name not in ours:
+                counts["reported"] += 1
+            elif (mine := statements(ours[name])) == (wanted := statements(body)):
+                counts["the same"] += 1
+            else:
+                counts["different"] += 1
+                only_ours, only_theirs = sorted(mine - wanted)[:4], sorted(wanted - mine)[:4]
+                print(f"DIFFERENT {path.stem} {name}: ours {only_ours}, LLVM's {only_theirs}")
+    print(dict(counts))
+    return bool(counts["different"] or counts["refused"])
+
+
+if __name__ == "__main__":
+    sys.exit(main())
