@@ -51,7 +51,8 @@ def text_input(name: str, chunks: Iterable[str]) -> Input:
 
 def _is_ir(name: str, head: str) -> bool:
     is_named_so = name.endswith(_IR_SUFFIXES)
-    if not is_named_so and ("election DAG:" in head or not re.search("define|declare|target|ModuleID|source_", head)):
+    may_be_ir = "\nSelectionDAG has " not in head and re.search("define|declare|target|ModuleID|source_", head)
+    if not is_named_so and not may_be_ir:
         return False  # a dump does not pay for LLVM's modules
     from isel.llvm.text import is_module
 

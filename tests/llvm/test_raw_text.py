@@ -3,9 +3,11 @@
 import os
 import re
 
+import pytest
 from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
+import isel
 from isel.dag.dump.printer import format_dag
 from isel.dag.dump.reader import dags_in, parse_dags
 from isel.llvm.run import Codegen
@@ -132,3 +134,19 @@ def test_any_function_name_in_a_log(llvm, cases, lines_in_chunk):
     log = log_of(llvm, module(cases, has_assembly=False), "riscv64")
     titles = [dag.title for dag in dags_in(in_chunks(log, lines_in_chunk), "log")]
     assert titles[2::3] == [f"%bb.2 '{index}f{name}:{block}'" for index, (block, _, name) in enumerate(cases)]
+
+
+@pytest.mark.usefixtures("llvm")
+@FEW
+@given(CASES)
+@example(EACH_ALONE)
+def test_any_assembly_and_name_in_ir(cases):
+    result = isel.select_instructions(module(cases, has_assembly=True), isel.Config(cpu="sm_80"))
+    assert not result.failures
+    assert result.text.count("st.volatile") == 2 * len(cases)
+    words = "".join(result.text.split())
+    assert all(
+        f"//begininlineasm{''.join(assembly.split())}//endinlineasm" in words
+        for *_, assembly in cases
+        if assembly.strip()
+    )

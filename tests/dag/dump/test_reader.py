@@ -350,3 +350,37 @@ def test_an_instruction_may_access_a_global_with_a_very_long_name():
 def test_an_open_quote_in_a_memory_operand_is_refused(place):
     with pytest.raises(IselError, match="cannot read node t1"):
         dag_of(f"t0: ch = EntryToken\nt1: f32,ch = load<(load 4 from {place})> t0, t0, undef:i64")
+
+
+@pytest.mark.parametrize("comment", ["; CHECK: add t9", "// it's, the sum", "# sum"])
+@pytest.mark.parametrize("last", ["t1", "Constant:i32<2>", "Register:i32 %4", "ExternalSymbol:i32'f'"])
+def test_a_comment_may_follow_a_node(last, comment):
+    dag = dag_of(f"t1: i32 = undef {comment}\nt2: i32 = add t1, {last} {comment}\n")
+    assert dag.find("t2").operands[1].label == ("undef:i32" if last == "t1" else last)
+
+
+def test_the_marks_of_a_verbose_dump():
+    dag = dag_of(
+        "t1: i32 = add [ORD=1] # D:0 [NoOfDbgValues>0] Constant:i32<1> [ID=3] # D:0, Constant:i32<2>\n"
+        't2: i32 = sub [NoOfDbgValues=2] DbgVal(Order=2)(SDNODE=t2:0):"s"x"!DIExpression(DW_OP_deref)\n'
+        ' DbgVal(Order=2)(SDNODE=t2:0):"u" t1, t1\n'
+    )
+    assert [format_node(node) for node in dag.nodes if node.operands] == [
+        "t1: i32 = add Constant:i32<1>, Constant:i32<2>",
+        "t2: i32 = sub t1, t1",
+    ]
+
+
+@pytest.mark.parametrize(
+    "line", ["i64 = freeze t0", "i32 = add Constant:i32<1>, t0", "ch = CopyToReg t0, Register:i32 %0, t0"]
+)
+def test_a_chain_is_no_value(line):
+    with pytest.raises(IselError, match=r":2: error: .*t0 is a chain, which is no value"):
+        dag_of(f"t0: ch = EntryToken\nt1: {line}\n")
+
+
+def test_ids_that_have_wrapped():
+    ids = [number % 65536 for number in (*range(1200), *range(65000, 65540))]
+    lines = "".join(f"  t{id}: i32 = abs Register:i32 %{index}\n" for index, id in enumerate(ids))
+    with pytest.raises(IselError, match="ids wrap at 65,536"):
+        dag_of(f"SelectionDAG has {2 * len(ids)} nodes:\n{lines}")

@@ -219,3 +219,11 @@ def test_only_so_many_kinds_are_kept():
 def test_damage_leaves_a_readable_tree_or_none(start, length, junk):
     for failure in failures_in(ERROR[:start] + junk + ERROR[start + length :]):
         assert not failure.tree.text or failure.tree.dag().root.name == failure.operation
+
+
+@pytest.mark.parametrize("width", range(28, 110, 3))
+def test_wrapping_keeps_the_root_of_an_old_llvm(width):
+    line = "LLVM ERROR: Cannot select: 0x55d0c0de: i16,ch = AtomicSwap<Volatile LDST1[%p(addrspace=3)]> t0, t11, t2"
+    error = f"{line}\n  t2: i16 = abs t1\nIn function: f\n"
+    assert nodes_in(hard_wrapped(error, width)) == nodes_in(error)
+    assert nodes_in(error.replace(line, textwrap.fill(line, width))) == nodes_in(error)
