@@ -63,9 +63,12 @@ def test_an_option_gives_what_llc_gives(option, oracle):
 
 
 def test_options_stand_in_for_flags():
-    text = "define float @f(float %a) {\n  %z = fsub float 0.0, %a\n  %n = fsub float 0.0, %z\n  ret float %n\n}\n"
-    assert "sub.rn" in selected(text).text
-    assert "sub.rn" not in selected(text, **{"enable-no-signed-zeros-fp-math": ""}).text
+    text = (
+        "define half @f(half %a) {\n  %m = call half @llvm.fma.f16(half %a, half %a, half %a)\n"
+        "  %c = fcmp ogt half %m, 0.0\n  %r = select i1 %c, half %m, half 0.0\n  ret half %r\n}\n"
+    )
+    assert "relu" not in selected(text).text
+    assert "fma.rn.relu" in selected(text, **{"enable-no-nans-fp-math": "", "enable-no-signed-zeros-fp-math": "1"}).text
 
 
 def test_fusion_is_asked_for():
