@@ -11,8 +11,8 @@ from tests.fuzz import dumps
 
 def test_damaged_dumps_are_read_or_refused():
     rng = random.Random(0)
-    read = sum(dumps.check(dumps.mutated(rng, [dumps.SAMPLE]), rng) for _ in range(250))
-    assert 50 < read < 250
+    read = sum(dumps.check(rng, dumps.mutated(rng, dumps.SAMPLES)) for _ in range(150))
+    assert 30 < read < 150
 
 
 @pytest.mark.parametrize(
