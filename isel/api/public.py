@@ -151,6 +151,15 @@ def explain(source: str | os.PathLike[str], config: Config | None = None) -> dic
     return run.document(explain(_input(source), request, run).document())
 
 
+def needs(source: str | os.PathLike[str], config: Config | None = None) -> dict[str, Any]:
+    """`isel needs --json`, with `"notes"`."""
+    from isel.api.needs import needs
+
+    request = _request(config)
+    run = _Run(request.table)
+    return run.document(needs(_input(source), request, run).document())
+
+
 def show(table: Table | StrPath, *queries: str) -> dict[str, Any]:
     """`isel show TABLE QUERY... --json`, with `"notes"`."""
     from isel.api.show import show

@@ -24,6 +24,7 @@ COMMANDS = {
     "select": "select instructions for DAG dumps or IR",
     "trace": "show the patterns tried on each node, and why each failed",
     "explain": "give the cause and the fix of a 'Cannot select' error",
+    "needs": "give the oldest GPU and PTX version that compile some IR, and why",
     "gen": "compile patterns to a matcher table, or convert a table",
     "show": "find patterns in a table, or list its bytes",
     "lint": "find patterns that can never win",

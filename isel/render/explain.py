@@ -57,14 +57,14 @@ def _print(console: Console, parts: Iterable[Iterable[Text]]) -> None:
 def _explanation(explanation: Explanation, width: int) -> Iterator[Text]:
     fix, location = explanation.fix, explanation.location
     seen = f" ({explanation.occurrences} times)" if explanation.occurrences > 1 else ""
-    heading = "LLVM stops in" if explanation.is_other_error else "Cannot select"
-    tried = " Real LLVM compiles it" if explanation.is_other_error else " Real LLVM gets past the node"
-    yield from _wrapped(f"{heading} {explanation.operation}{seen}", width, "", "  ", "title")
+    heading = "Cannot select " * (not explanation.is_other_error) + explanation.operation
+    tried = f" Tried on LLVM {explanation.llvm}." if fix.is_tried and explanation.llvm else ""
+    yield from _wrapped(f"{heading}{seen}", width, "", "  ", "title")
     yield from _wrapped(explanation.node[:_LONGEST_NODE], width, "  ", "      ", "node")
     yield Text()
     style = {SELECTS: "good", UNDECIDED: "unsure"}.get(explanation.verdict, "bad")
     yield from _field("Verdict", [f"{explanation.verdict}. {explanation.reason}"], width, style)
-    yield from _field("Fix", [fix.summary + f"{tried} with this." * fix.is_tried], width, "good")
+    yield from _field("Fix", [fix.summary + tried], width, "good")
     for tool, flags in (("llc", fix.llc), ("clang", fix.clang)):
         if flags:  # on one line, so that it can be copied
             yield Text.assemble(f"  {tool}".ljust(_LABEL_WIDTH), text(flags, "instruction"))

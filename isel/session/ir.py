@@ -19,7 +19,7 @@ from isel.targets.triton_cache import compiled_as
 
 if TYPE_CHECKING:
     from isel.ir.module import IrModule
-    from isel.llvm.run import Compilation, Llvm
+    from isel.llvm.run import Codegen, Compilation, Llvm
 
 
 def load_ir(path: StrPath) -> IrModule:
@@ -96,7 +96,12 @@ def _with_kernel_settings(source: Input, request: Request, reporter: Reporter) -
 
 
 def compilation_of(source: SourceFile, llvm: Llvm, settings: Settings) -> Compilation:
-    from isel.llvm.run import Codegen, Compilation
+    from isel.llvm.run import Compilation
 
-    codegen = Codegen(settings.triple, settings.cpu, settings.features, settings.opt, settings.options)
-    return Compilation(llvm, source, codegen)
+    return Compilation(llvm, source, codegen_of(settings))
+
+
+def codegen_of(settings: Settings) -> Codegen:
+    from isel.llvm.run import Codegen
+
+    return Codegen(settings.triple, settings.cpu, settings.features, settings.opt, settings.options)

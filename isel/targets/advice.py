@@ -36,10 +36,19 @@ class Arrival(NamedTuple):
     is_complete: bool = True  # no later LLVM fails so, which makes the failure a sign of the version
 
 
+class Diagnosis(NamedTuple):
+    """What an error that is not worded "Cannot select" means."""
+
+    reason: str
+    summary: str = ""  # what to do, beyond `changed`
+    remarks: tuple[str, ...] = ()
+    settings: Settings | None = None  # those that it failed under, if it blames the subtarget
+    changed: Settings | None = None  # the smallest change that meets what the message asks for
+
+
 class Advisor:
     processor_word = "CPU"
     least_cpu = ""  # what LLVM falls back on
-    blames_the_subtarget = r"(?i)support|requires"  # in an error of the back end's own
     address_spaces: Sequence[int] = range(10)  # those worth trying
 
     def __init__(self, table: Table) -> None:
@@ -124,6 +133,14 @@ class Advisor:
     def dead_end(self, node: Node, surroundings: Sequence[str]) -> str:
         """Why such a node cannot be compiled even where a pattern matches it; empty if it can."""
         return ""
+
+    def diagnose(self, message: str, settings: Settings) -> Diagnosis | None:
+        """For an error in the target's own words, as `Clues.errors` finds them."""
+        return None
+
+    def library_call(self, name: str) -> Diagnosis | None:
+        """For a routine, a node or an IR operation that LLVM has no library call for. The name may be empty."""
+        return None
 
     def first_llvm(self, settings: Settings) -> int:
         """The oldest LLVM that knows this CPU and these features; 0 if any does, or that is not known."""

@@ -6,9 +6,11 @@ import re
 from typing import TYPE_CHECKING, Final
 
 from isel.support.diagnostics import IselError, Note, Reporter
+from isel.targets import others
 from isel.targets.nvptx.target import Nvptx
 from isel.targets.riscv.target import RiscV
-from isel.targets.target import Clues, Target
+from isel.targets.target import Target
+from isel.targets.x86.target import X86
 
 if TYPE_CHECKING:
     from isel.dag.nodes import Dag
@@ -19,22 +21,22 @@ if TYPE_CHECKING:
     from isel.table.model import Table
 
 DEFAULT: Final[Target] = Nvptx()  # for an input that names no target and comes with no table
-# Only AMDGPU marks nodes as divergent, with `# D:1`.
-_AMD_GPU = Clues(text=r"(\b(?:gfx\d{2,4}[a-f]?|amdgcn|(?i:amdgpu)|Radeon|radeonsi)\b|# D:1)")
 TARGETS: Final = (
     DEFAULT,
     RiscV(),
-    Target("X86", "x86_64-unknown-linux-gnu", "x86|i[3-6]86|amd64", "x86"),
-    Target("AArch64", "aarch64-unknown-linux-gnu", "aarch64|arm64", "aarch64"),
-    Target("ARM", "armv7-unknown-linux-gnueabihf", "arm(?!64)|thumb", "arm"),
-    Target("AMDGPU", "amdgcn-amd-amdhsa", "amdgcn|r600", "amdgcn|r600", ("si", "r600"), _AMD_GPU),
-    Target("PowerPC", "powerpc64le-unknown-linux-gnu", "powerpc|ppc", "ppc", ("ppc",)),
-    Target("WebAssembly", "wasm32-unknown-unknown", "wasm", "wasm"),
-    Target("Mips", "mips-unknown-linux-gnu", "mips", "mips"),
+    X86("X86", "x86_64-unknown-linux-gnu", "x86|i[3-6]86|amd64", "x86", trials=others.X86),
+    Target("AArch64", "aarch64-unknown-linux-gnu", "aarch64|arm64", "aarch64", trials=others.AARCH64),
+    Target("ARM", "armv7-unknown-linux-gnueabihf", "arm(?!64)|thumb", "arm", trials=others.ARM),
+    Target(
+        "AMDGPU", "amdgcn-amd-amdhsa", "amdgcn|r600", "amdgcn|r600", ("si", "r600"), others.AMD_CLUES, others.AMDGPU
+    ),
+    Target("PowerPC", "powerpc64le-unknown-linux-gnu", "powerpc|ppc", "ppc", ("ppc",), trials=others.POWER_PC),
+    Target("WebAssembly", "wasm32-unknown-unknown", "wasm", "wasm", trials=others.WEB_ASSEMBLY),
+    Target("Mips", "mips-unknown-linux-gnu", "mips", "mips", trials=others.MIPS),
     Target("SystemZ", "s390x-unknown-linux-gnu", "s390x|systemz", "s390"),
-    Target("Hexagon", "hexagon-unknown-elf", "hexagon", "hexagon"),
-    Target("LoongArch", "loongarch64-unknown-linux-gnu", "loongarch", "loongarch"),
-    Target("BPF", "bpfel", "bpf", "bpf"),
+    Target("Hexagon", "hexagon-unknown-elf", "hexagon", "hexagon", trials=others.HEXAGON),
+    Target("LoongArch", "loongarch64-unknown-linux-gnu", "loongarch", "loongarch", trials=others.LOONG_ARCH),
+    Target("BPF", "bpfel", "bpf", "bpf", clues=others.BPF_CLUES, trials=others.BPF),
     Target("Sparc", "sparc-unknown-linux-gnu", "sparc", "sparc", ("sp",)),
     Target("AVR", "avr", "avr", "avr"),
     Target("MSP430", "msp430", "msp430", "msp430"),

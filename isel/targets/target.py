@@ -12,6 +12,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
+from isel.llvm.trials.rules import TrialRules
+
 if TYPE_CHECKING:
     from isel.dag.nodes import Dag, Node
     from isel.ir.module import IrModule
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from isel.support.diagnostics import Reporter
     from isel.table.model import Table
     from isel.targets.advice import Advisor, Arrival
+    from isel.targets.ladder import Ladder
 
 
 class Clues(NamedTuple):
@@ -31,7 +34,8 @@ class Clues(NamedTuple):
     text: str = ""  # anywhere around the error
     cpus: Sequence[str] = ()  # the best evidence first, which is a flag; with none, `-mcpu` and its like count
     features: Sequence[str] = ()  # the first is the flag itself; with none, `-mattr` and its like count
-    march: str = ""  # of a clang command that takes the CPU by -march
+    cpu_flags: Sequence[tuple[str, str]] = ()  # an unusual flag of clang for the CPU, with the sign that it applies
+    errors: str = ""  # the whole of a message in the words of its own code, or of its assembler
 
 
 class Target:
@@ -46,6 +50,7 @@ class Target:
         intrinsics: str = "",
         aliases: Sequence[str] = (),
         clues: Clues = Clues(),  # noqa: B008 (it is immutable)
+        trials: TrialRules = TrialRules(),  # noqa: B008
     ) -> None:
         self.name = name  # as its table and its folder in LLVM spell it
         self.triple = triple  # the usual one
@@ -53,6 +58,7 @@ class Target:
         self.intrinsics = intrinsics  # and one for the word after `llvm.` in the names of its intrinsics
         self.aliases = aliases  # what its nodes and passes call it, in lower case: `PPCISD::` is PowerPC's
         self.clues = clues
+        self.trials = trials
 
     # Selection
 
@@ -122,6 +128,10 @@ class Target:
         from isel.targets.advice import Advisor
 
         return Advisor(table)
+
+    def ladder(self, llvm: int, reporter: Reporter) -> Ladder | None:
+        """For `isel needs`, where the subtargets are in an order that LLVM's lists do not tell."""
+        return None
 
     def cpu_for(self, clue: str) -> str:
         """The CPU that a match of `clues.cpus` stands for."""

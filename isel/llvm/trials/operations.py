@@ -12,10 +12,13 @@ A call keeps its constant arguments. Branches, phis and calls of other functions
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 from isel.ir.syntax import NAME
+from isel.llvm.run import Codegen
+from isel.llvm.trials.runner import Trials, first_line
 
 _ARITHMETIC = "add|sub|mul|[su]div|[su]rem|shl|[la]shr|and|or|xor|fadd|fsub|fmul|fdiv|frem|fneg"
 _CASTS = "trunc|[sz]ext|fptrunc|fpext|fpto[su]i|[su]itofp|bitcast|addrspacecast"
@@ -32,6 +35,7 @@ _KEPT_ATTRIBUTES = re.compile(
     r'"(?:[\w-]+_(?:enabled|compatible|body|za|zt0)|[\w-]*(?:fp-math|denormal)[\w-]*)"(?:="[^"]*")?'
 )
 _CONVENTION = re.compile(r"\b[a-z0-9]+_(?:kernel|[a-z]s|cs_chain\w*|gfx)\b")
+_MOST_SUSPECTS = 20
 _LONGEST_LINE = 100_000
 
 
@@ -65,6 +69,29 @@ def module_of(operations: Sequence[Operation], original: str) -> str:
     types = re.findall(rf"(?m)^%(?:{NAME}) = type .*", original)
     functions = (each.definition.replace("@NAME", f"@operation{n}", 1) for n, each in enumerate(operations))
     return "\n".join([*types, *dict.fromkeys(each.declaration for each in operations), *functions])
+
+
+def without_subtargets(module: str) -> str:
+    """A function's own CPU and features would override those of a trial. No attribute list is left empty."""
+    return re.sub(r'"target-(cpu|features)"="[^"\n]*"', r'"former-\1"', module)
+
+
+def failing(operations: Sequence[Operation], fails: Callable[[Sequence[Operation]], bool]) -> Iterator[Operation]:
+    """Those that fail alone. They are tried together first, and then in halves."""
+    if operations and fails(operations):
+        half = len(operations) // 2
+        yield from chain(failing(operations[:half], fails), failing(operations[half:], fails)) if half else operations
+
+
+def culprit_in(module: str, function: str, error: str, trials: Trials, codegen: Codegen) -> Operation | None:
+    """The operation on which LLVM fails in the same words as on the function, or with none named on the module."""
+    operations = [each for each in operations_in(module) if not function or function in each.functions]
+
+    def error_of(some: Sequence[Operation]) -> str:
+        return trials.compile(module_of(some, module), codegen).error
+
+    suspects = islice(failing(operations, lambda some: bool(error_of(some))), _MOST_SUSPECTS)
+    return next((each for each in suspects if first_line(error_of([each])) == first_line(error)), None)
 
 
 def _header(line: str, groups: dict[str, str]) -> str:

@@ -82,6 +82,12 @@ class Trials:
         return status, output, errors
 
 
+def first_line(error: str) -> str:
+    """The message without its prefixes, and without the ids and operands of a failing node."""
+    line = re.sub(r"^(?:LLVM ERROR|error): (?:.*? in function .*\): )?", "", error.partition("\n")[0])
+    return " ".join(re.sub(r"(Cannot select: )\w+: (\S+ = [\w:.]+).*", r"\1\2", line).split())[:600]
+
+
 def _outcome(status: int, output: str, errors: str) -> Outcome:
     if not status or _NO_ASSEMBLER in errors:
         return Outcome("", errors, output)

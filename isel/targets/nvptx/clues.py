@@ -41,7 +41,17 @@ CLUES = Clues(
         r"(?<![\w./-])(?:SM[_ ]?|sm)([3-9]\d|1[0-2]\d)(?![\w.%]\d)\b",
         rf"(?<![\w./-])({'|'.join(_PRODUCTS.values())})(?:Ti)?\b",
     ),
-    march=r"""(?<![\w-])(--?target[= ]"?nvptx|-march=sm_)""",  # there, clang ignores --cuda-gpu-arch
+    cpu_flags=[("-march", r"""(?<![\w-])(--?target[= ]"?nvptx|-march=sm_)""")],  # there, clang ignores --cuda-gpu-arch
+    errors=(
+        r"(?:Support for|(?:Feature|Instruction|Modifier|Directive|Function) ')[^\n]{0,200}?"
+        r"(?:requires (?:PTX ISA|\.target)|introduced in PTX|not supported on \.target)[^\n]{0,200}"
+        r"|[.'\w][\w.()']{0,80} requires (?:at least )?PTX (?:ISA )?version[^\n]{0,80}"
+        r"|NVPTX SM architecture[^\n]{0,300}"
+        r"|PTX \.?version [\d.]+ does not support \.?target '?sm_\w+'?|"
+        r"Unsupported \.version [\d.]+; current[^\n]{0,40}"
+        r"|Unresolved extern function '[\w$]+'|Value 'sm_\w+' is not defined for option 'gpu-name'"
+        r"|'?[\w.]{1,200}'? (?:needs|requires) target feature '?\(?(?:sm_|ptx)\d[\w|,()]*'?"
+    ),
     features=(
         r"(?<![\w.-])\+ptx(\d\d)\b(?!' is not)",
         r"(?<!\w)\.version (\d\.\d)\b",

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from isel.support.diagnostics import Reporter
     from isel.table.model import Table
     from isel.targets.advice import Advisor, Arrival
+    from isel.targets.ladder import Ladder
 
 
 class Nvptx(Target):
@@ -96,6 +97,11 @@ class Nvptx(Target):
         from isel.targets.nvptx.advice.changes import NvptxAdvisor
 
         return NvptxAdvisor(table)
+
+    def ladder(self, llvm: int, reporter: Reporter) -> Ladder:
+        from isel.targets.nvptx.ladder import PtxLadder
+
+        return PtxLadder(llvm, reporter)
 
     def cpu_for(self, clue: str) -> str:
         return clues.gpu_for(clue)

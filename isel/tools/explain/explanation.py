@@ -63,6 +63,7 @@ class Explanation(NamedTuple):
     location: Location | None = None
     occurrences: int = 1
     functions: tuple[str, ...] = ()  # those of the IR that fail so
+    triggers: tuple[str, ...] = ()  # flags without which LLVM would not have made the node, so that none is a fix
     is_other_error: bool = False  # not a "Cannot select": `operation` names where LLVM stopped
 
     def document(self) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from isel.tools.explain.fix import UPGRADE_THE_TOOL, as_taken_by, fix_for, upgra
 from isel.tools.explain.paste.find import PastedFailure
 from isel.tools.explain.paste.hints import ANY_VERSION
 from isel.tools.explain.probe import Probe
+from isel.tools.explain.real_llvm.on_demand import RealLlvm
 from isel.tools.explain.rows import nearest
 from isel.tools.explain.situation import Situation, as_read_by, situation_of, versions_text
 from isel.tools.explain.verdict import Change, Verdict, judge
@@ -38,8 +39,12 @@ def explain_failure(
     request: Request,
     settled: Mapping[int, bool] = NOTHING_SETTLED,
     try_on_llvm: Callable[[Change], bool] | None = None,
+    real_llvm: RealLlvm | None = None,
 ) -> Explanation:
-    """`settled` is what LLVM's log says of the request's table. A fix must pass `try_on_llvm`, if given."""
+    """`settled` is what LLVM's log says of the request's table. A fix must pass `try_on_llvm`, if given.
+
+    `real_llvm` is asked about a target that has no bundled tables.
+    """
     answer = Explanation(failure.operation, UNDECIDED, "", location=failure.location, occurrences=failure.occurrences)
     if obstacle := explain_obstacles.in_the_paste(failure):
         return answer._replace(reason=obstacle)
@@ -50,15 +55,30 @@ def explain_failure(
         reason = f"It is an intrinsic of {owner.name}, and LLVM was compiling for {situation.target}, which lacks it."
         summary = f"Compile this code for {owner.name}, or keep the call out of the {situation.target} build."
         return answer._replace(verdict=NO_PATTERN, reason=reason, fix=Fix(summary))
+    tried = real_llvm.explain(answer, failure, situation) if real_llvm and not situation.back_end.tables else None
     if request.table is None and not situation.back_end.tables:
-        remarks = (_USUAL_CAUSES,) if owner else ()
-        return answer._replace(reason=explain_obstacles.missing_table(situation, None), remarks=remarks)
+        remarks = (_USUAL_CAUSES,) if owner and not (tried and tried.llvm) else ()
+        answer = tried or answer._replace(reason=explain_obstacles.missing_table(situation, None))
+        return answer._replace(remarks=answer.remarks + remarks)
     probes = Probes(failure, situation, request)
     is_assumed = request.table is None and not situation.target
     if is_assumed and (obstacle := explain_obstacles.unnamed_target(probes.on_bundled())):
         return answer._replace(reason=obstacle)
     probe = probes.on(request.table, settled) if request.table else probes.best()
-    return _on_table(answer, failure, request, probes, probe, try_on_llvm)
+    answer = _on_table(answer, failure, request, probes, probe, try_on_llvm)
+    return _with_trials(answer, tried) if tried and tried.verdict != UNDECIDED else answer
+
+
+def _with_trials(answer: Explanation, tried: Explanation) -> Explanation:
+    """The user's table speaks of the user's LLVM, so its answer stands unless it has none, or trials refute its fix."""
+    asked = set(answer.fix.changes.get("features", "").split(","))
+    if answer.verdict == UNDECIDED or asked & set(tried.triggers):
+        of_table = f"With the table {answer.table}: {answer.reason}"
+        return tried._replace(remarks=(*tried.remarks, of_table), nearest=answer.nearest)
+    if tried.verdict == SELECTS and tried.llvm > answer.llvm:
+        remark = f"LLVM {tried.llvm} compiles it as it is, so a newer LLVM is a fix too."
+        return answer._replace(remarks=(*answer.remarks, remark), fix=answer.fix if answer.fix.changes else tried.fix)
+    return answer
 
 
 def _on_table(

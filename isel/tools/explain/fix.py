@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from isel.select.settings import Settings
@@ -45,8 +46,23 @@ def fix_for(advisor: Advisor, old: Settings, change: Change, situation: Situatio
         words.append(f"pass {listed(options, 'and')}")
     summary = " and ".join(words)
     caveat = advisor.caveat(old, new) if situation.names_cpu else ""
-    summary = f"{summary[0].upper()}{summary[1:]}. {caveat}".rstrip()
+    summary = f"{summary[0].upper()}{summary[1:]}."
+    if not advisor.least_cpu:
+        summary = on_condition(
+            summary, [flag for flag in new.features.split(",") if flag not in old.features], situation
+        )
+    summary = f"{summary} {caveat}".rstrip()
     return Fix(summary, changes, " ".join(llc + options), " ".join(advisor.clang_flags(old, new, situation.cpu_flag)))
+
+
+def on_condition(sentence: str, flags: Sequence[str], situation: Situation) -> str:
+    """A report that does not show all of its flags may be from a build that has these features already."""
+    if situation.has_all_flags or not any(flag.startswith("+") for flag in flags):
+        return sentence
+    it = "them" if len(flags) > 1 else "it"
+    if situation.names_cpu:
+        return f"{sentence.removesuffix('.')}, if your build does not turn {it} on yet."
+    return f"{sentence.removesuffix('.')}, if your CPU has {it} and your build does not turn {it} on yet."
 
 
 def upgrade(llvm: int, summary: str, fix: Fix | None = None) -> Fix:

@@ -19,6 +19,7 @@ from isel.tools.explain.explanation import Explanation
 from isel.tools.explain.failure import explain_failure
 from isel.tools.explain.paste.find import MAX_FAILURES, PastedFailure, Scan, scan
 from isel.tools.explain.paste.tree import PastedTree, plain
+from isel.tools.explain.real_llvm.on_demand import RealLlvm
 
 if TYPE_CHECKING:
     from isel.select.replay.decode import LoggedMatch
@@ -99,7 +100,8 @@ class Inquiry:
             again = copy = _Copy()
             chunks = copy.filled_from(chunks)
         self._again = again
-        self._explain_text(scan(chunks, self.name))
+        with RealLlvm() as self._real_llvm:
+            self._explain_text(scan(chunks, self.name))
 
     def matches(self) -> Iterator[LoggedMatch]:
         from isel.select.replay.decode import read_matches
@@ -109,11 +111,12 @@ class Inquiry:
         return read_matches(map(plain, self._again), self.name, self.request.table)
 
     def _explain_ir(self, source: Input) -> None:
-        from isel.tools.explain.ir import IrExplainer
+        from isel.llvm.trials.runner import Trials
+        from isel.tools.explain.real_llvm.ir import IrExplainer
 
         compilation, settings = compile_ir(source, self.request, self._reporter)
-        request = self.request._replace(settings=settings)
-        self.explanations = IrExplainer(compilation, request, self._reporter).explain(self.request.function)
+        with Trials(compilation.llvm) as trials:
+            self.explanations = IrExplainer(compilation, self.request, settings, trials, self._reporter).explain()
         if not self.explanations:
             hint = Note("give the --cpu, --features and -O of the build that fails, and --llc if its LLVM is another")
             what = f"function '{self.request.function}'" if self.request.function else "this IR"
@@ -132,12 +135,16 @@ class Inquiry:
                 f"only the first {MAX_FAILURES} kinds of failure are explained; {found.uncounted} more follow"
             )
         if not self.explanations and not self.has_log:
+            from isel.tools.explain.wordings import explain_other_failures
+
+            self.explanations = explain_other_failures(self._again, self.name, self.request, self._real_llvm)
+        if not self.explanations and not self.has_log:
             self._explain_without_error(found)
 
     def _explain(self, failure: PastedFailure) -> Explanation:
         match, table = self.lost_match, self.request.table
         if match is None or table is None or f"= {failure.operation}" not in match.root:
-            return explain_failure(failure, self.request)
+            return explain_failure(failure, self.request, real_llvm=self._real_llvm)
         from isel.tools.explain.logdecode_trace import settled_by
 
         return explain_failure(failure, self.request, settled_by(table, match))
@@ -154,7 +161,7 @@ class Inquiry:
             raise NoFailureError(message, Location(self.name, found.bare_mention), [Note(_LOOKED_FOR)])
         if found.other_error and not found.has_dump:
             message = f"there is no 'Cannot select' here; LLVM stopped with another error: {plain(found.other_error)}"
-            hint = Note("given the IR, isel tries other subtargets on LLVM itself where such an error blames yours")
+            hint = Note("given the IR, isel finds the operation that causes it, and tries other subtargets on LLVM")
             raise NoFailureError(message, Location(self.name), [hint, Note(_LOOKED_FOR)])
         if not found.has_dump:
             raise NoFailureError("there is no selection failure here", Location(self.name), [Note(_LOOKED_FOR)])

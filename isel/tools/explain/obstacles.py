@@ -12,6 +12,8 @@ from isel.tools.explain.probe import Probe
 from isel.tools.explain.situation import Situation, versions_text
 from isel.tools.explain.versions import is_bundled
 
+_WITH_THE_EXTRA = 'After `pip install ".[llvm]"` in a checkout of isel, this command asks real LLVM for the fix.'
+
 
 def in_the_paste(failure: PastedFailure) -> str:
     if failure.is_global_isel:
@@ -29,12 +31,15 @@ def is_for_another_target(table: Table, situation: Situation) -> bool:
 
 
 def missing_table(situation: Situation, given: Table | None) -> str:
+    from isel.tools.explain.real_llvm.back_end import has_extra
+
     target = situation.target
     have = f"the table given is for {given.target}" if given else f"only {DEFAULT.name} tables are bundled"
     sources = versions_text(situation.versions) if len(situation.versions) == 1 else "your LLVM"
+    extra = "" if given or not situation.back_end.triple or has_extra() else f" {_WITH_THE_EXTRA}"
     return (
-        f"It failed on {target}, and {have}. Give the {target} table of {sources}: --llvm-src DIR --target {target} "
-        f"for a checkout, or --table {target}GenDAGISel.inc from a build."
+        f"It failed on {target}, and {have}.{extra} Give the {target} table of {sources}: --llvm-src DIR --target "
+        f"{target} for a checkout, or --table {target}GenDAGISel.inc from a build."
     )
 
 
@@ -51,7 +56,7 @@ def unnamed_target(newest: Probe) -> str:
         return ""
     return (
         f"The paste names no target, and does not look like {newest.table.target}, whose tables are the bundled ones. "
-        "Give your target's with --llvm-src DIR --target NAME, or --table NAMEGenDAGISel.inc."
+        "Name yours with --triple, or give its table with --llvm-src DIR --target NAME."
     )
 
 

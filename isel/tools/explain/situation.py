@@ -11,10 +11,11 @@ from isel.dag.versions import ATOMIC_VALUE_FIRST_SINCE
 from isel.select.settings import Settings
 from isel.session.request import Request
 from isel.support.valuetypes import shape
+from isel.table.model import Table
 from isel.targets.registry import DEFAULT, TARGETS, target_named, target_of_triple
 from isel.targets.target import Target
 from isel.tools.explain.paste.find import PastedFailure
-from isel.tools.explain.paste.hints import ANY_VERSION, Hint, Hints, first_hint, hints_for
+from isel.tools.explain.paste.hints import ANY_VERSION, Hint, Hints, cpu_in, driver_features, first_hint, hints_for
 from isel.tools.explain.paste.tree import PastedTree
 
 _NAMELESS, _NAMELESS_ATOMIC = "<<Unknown DAG Node>>", "AtomicLoadFSub"
@@ -53,18 +54,21 @@ def versions_text(versions: range) -> str:
     return f"LLVM {last} or older" if first == ANY_VERSION[0] else f"LLVM {first} to {last}"
 
 
-def situation_of(failure: PastedFailure, request: Request) -> Situation:
+def situation_of(failure: PastedFailure, request: Request, known: Target | None = None) -> Situation:
+    """`known` is the target, if the wording of the error has shown it."""
     hints, settings = hints_for(failure), request.settings
-    stated = target_of_triple(settings.triple)
+    stated = target_of_triple(settings.triple) or known
     target = Hint(stated.name) if stated else _target(failure, hints, request.table is not None)
     name = target.value or (target_named(request.table.target).name if request.table else "")
-    known = target_named(name) if name else DEFAULT
+    back_end = target_named(name) if name else DEFAULT
     shows_llc = bool(first_hint(_LLC_COMMAND, failure.surroundings[:2]).value)
-    if known.clues.cpus:
-        hints = _in_own_spellings(known, failure, hints, shows_llc)
+    if back_end.clues.cpus:
+        hints = _in_own_spellings(back_end, failure, hints, shows_llc)
+    elif not shows_llc:
+        hints = _by_known_names(back_end, request.table, failure, hints)
     rejected = hints.cpu.value if hints.cpu.value in hints.rejected_cpus else ""
     inferred = [("the target", target)]
-    if not settings.triple and name and target_of_triple(hints.triple.value) is known:
+    if not settings.triple and name and target_of_triple(hints.triple.value) is back_end:
         settings = settings._replace(triple=hints.triple.value)
     if not request.states_cpu:
         settings = settings._replace(cpu=hints.cpu.value)
@@ -84,9 +88,11 @@ def situation_of(failure: PastedFailure, request: Request) -> Situation:
         has_all_flags=has_all_flags,
         rejected_cpu=rejected if rejected == settings.cpu else "",
         is_target_presumed=target.evidence == failure.operation and not (settings.triple or settings.cpu),
-        other_cpus=() if request.states_cpu else _other_cpus(known, failure, settings.cpu),
+        other_cpus=() if request.states_cpu else _other_cpus(back_end, failure, settings.cpu),
         names_cpu=bool(settings.cpu) or request.states_cpu or has_all_flags,
-        cpu_flag="-march" if first_hint(known.clues.march, failure.surroundings).value else "",
+        cpu_flag=next(
+            (flag for flag, clue in back_end.clues.cpu_flags if first_hint(clue, failure.surroundings).value), ""
+        ),
     )
 
 
@@ -107,7 +113,44 @@ def _target(failure: PastedFailure, hints: Hints, has_table: bool) -> Hint:
     sure = hints.target, next((hint for hint in in_tree if hint.evidence), Hint())
     owner = target_of_triple(hints.triple.value)
     likely = Hint(owner.name if owner else "", hints.triple.evidence)
-    return next((clue for clue in (sure if has_table else (*sure, likely, hints.loose_target)) if clue.value), Hint())
+    found = next(
+        (clue for clue in (sure if has_table else (*sure, likely, hints.mentioned_target)) if clue.value), None
+    )
+    if found or has_table:
+        return found or Hint()
+    if _may_name_a_target(failure, hints):
+        from isel.tools.explain.real_llvm.identify import target_in
+
+        if (named := target_in(failure, hints)).value:
+            return named
+    return hints.loose_target
+
+
+def _may_name_a_target(failure: PastedFailure, hints: Hints) -> bool:
+    """Whether it is worth reading every back end's lists of names."""
+    nodes = failure.tree.dag().nodes if failure.tree else []
+    has_own_node = any(node.operands and not node.opcode.startswith("ISD::") for node in nodes)
+    words = first_hint(r"(?i)(-march=|\bcpu\b|Register\S* \$)", failure.surroundings)
+    return bool(has_own_node or hints.cpu.value or hints.features.value or words.value)
+
+
+def _by_known_names(target: Target, table: Table | None, failure: PastedFailure, hints: Hints) -> Hints:
+    """Where llc's flags are not shown, the CPU may be named anywhere, and features by another compiler's flags."""
+    if table is not None and table.processors:
+        cpus, features = [each.name for each in table.processors], [each.flag for each in table.features]
+    else:
+        from isel.tools.explain.real_llvm.back_end import back_end_of
+
+        if (back_end := back_end_of(target)) is None:
+            return hints
+        cpus, features = back_end.subtargets.cpu_names, back_end.subtargets.feature_names
+    texts = failure.surroundings
+    own = first_hint(target.clues.features[0], texts) if target.clues.features else Hint()
+    driven = own._replace(value=target.feature_for(own.value)) if own.value else driver_features(texts, set(features))
+    return hints._replace(
+        cpu=hints.cpu if hints.cpu.value else cpu_in(texts, set(cpus)),
+        features=hints.features if hints.features.value else driven,
+    )
 
 
 def _in_own_spellings(target: Target, failure: PastedFailure, hints: Hints, shows_llc: bool) -> Hints:

@@ -13,7 +13,7 @@ from isel.select.settings import Settings
 from isel.session.request import Request
 from isel.support.releases import NEWEST
 from isel.table.model import Table
-from isel.targets.advice import Arrival
+from isel.targets.advice import Advisor, Arrival
 from isel.targets.registry import hooks_for, target_of
 from isel.targets.target import Target
 from isel.tools.explain.explanation import NO_PATTERN, SELECTS, UNDECIDED, Explanation, Fix
@@ -36,6 +36,11 @@ class _Outcome(NamedTuple):
 @cache
 def _bundled_table(name: str) -> Table:
     return load_table(name)
+
+
+def advisor_of(target: Target) -> Advisor | None:
+    """That of its newest bundled table."""
+    return target.advisor(_bundled_table(target.tables[max(target.tables)])) if target.tables else None
 
 
 def is_bundled(table: Table) -> bool:

@@ -178,7 +178,7 @@ def test_a_float_atomic_that_llvm_has_no_name_for():
 def test_a_library_call_is_not_cured_by_a_newer_table():
     answer = explained("nvptx64\nCannot select: t5: i64 = ExternalSymbol'__powidf2'\n")
     assert (answer["verdict"], answer["fix"], answer["skeleton"]) == ("no-pattern", {}, "")
-    assert "a call of __powidf2" in answer["reason"]
+    assert "turned __powidf2 into a library call" in answer["reason"]
 
 
 def test_a_call_with_no_callee_names_the_operation_above_it():

@@ -11,9 +11,11 @@ from isel.select.settings import Settings
 from isel.select.subtarget import split_features
 from isel.support.diagnostics import Reporter
 from isel.support.releases import NEWEST, OLDEST
-from isel.targets.advice import Advisor, Guess, join_features
+from isel.targets.advice import Advisor, Diagnosis, Guess, join_features
 from isel.targets.nvptx import gpus
+from isel.targets.nvptx.advice import errors
 from isel.targets.nvptx.advice.history import APPROXIMATION_BY_FLAG_SINCE
+from isel.targets.nvptx.advice.libcalls import diagnose_library_call
 from isel.targets.nvptx.advice.remarks import library_call_in, remarks_on
 from isel.targets.nvptx.subtarget import PARAM, resolve
 
@@ -46,7 +48,6 @@ def _names_ptx(settings: Settings) -> bool:
 class NvptxAdvisor(Advisor):
     processor_word = "GPU"
     least_cpu = "sm_20"
-    blames_the_subtarget = r"(?i)\bsm_?\s?\d|ptx|support|requires"
     address_spaces = (*Advisor.address_spaces, PARAM)
 
     def knows_cpu(self, cpu: str) -> bool:
@@ -133,6 +134,52 @@ class NvptxAdvisor(Advisor):
 
     def dead_end(self, node: Node, surroundings: Sequence[str]) -> str:
         return library_call_in(node, surroundings)
+
+    def library_call(self, name: str) -> Diagnosis:
+        return diagnose_library_call(name)
+
+    def diagnose(self, message: str, settings: Settings) -> Diagnosis | None:
+        if versions := errors.newest_ptx_in(message):
+            return self._too_new_for_ptxas(*versions, settings)
+        if found := re.search(r"Unresolved extern function '([\w$]+)'", message):
+            return errors.unresolved(found[1])
+        if found := re.search(r"Value '(sm_\w+)' is not defined", message):
+            return errors.unknown_to_ptxas(found[1])
+        settings = settings._replace(cpu=errors.gpu_blamed_in(message) or settings.cpu)
+        requirement = errors.requirement_in(message)
+        if requirement is None:
+            return None
+
+        def works(changed: Settings) -> bool:
+            subtarget = resolve(self.table, changed, Reporter())
+            return requirement.has_gpu(subtarget.gpu) and subtarget.ptx >= requirement.ptx
+
+        able = [gpu for gpu in self._gpus() if requirement.has_gpu(gpu)]
+        gpu = (
+            f"one of {', '.join(able)}" if requirement.only else f"sm_{requirement.sm} or later" * bool(requirement.sm)
+        )
+        ptx = f"{_ptx_text(requirement.ptx)} or later" * bool(requirement.ptx)
+        reason = f"The message asks for {', with '.join(filter(None, (gpu, ptx)))}."
+        if not works(settings):
+            return Diagnosis(reason, "", (), settings, next(self.fixes(settings, (), works), None))
+        if requirement.ptx and _names_ptx(settings) and self._ptx(settings) == gpus.minimum_ptx(settings.cpu):
+            changed = self._with_ptx(settings, self._ptx(settings))
+            if changed.features != settings.features:  # the version that was asked for is too old for the GPU
+                return Diagnosis(reason, "", (), settings, changed)
+        if requirement.ptx and not _names_ptx(settings):  # something has asked for less than the default
+            return Diagnosis(reason, "", (), settings, self._with_ptx(settings, self._ptx(settings)))
+        summary = f"That holds for {self.describe(settings)}, so check which flags reach this file."
+        return Diagnosis(reason, summary, (), settings)
+
+    def _too_new_for_ptxas(self, asked: int, newest: int, settings: Settings) -> Diagnosis:
+        reason = f"The code is {_ptx_text(asked)}, and this ptxas takes at most {_ptx_text(newest)}."
+        toolkit = f"the ptxas of {errors.first_cuda(asked)} or newer"
+        known = [version for version in self._versions_for("") if version <= newest]
+        settings = self._with_ptx(settings, asked)
+        if not known or gpus.minimum_ptx(settings.cpu) > known[-1]:
+            return Diagnosis(reason, f"Use {toolkit}: this one is too old for {settings.cpu or 'LLVM'}.", (), settings)
+        summary = f"That holds if the code needs nothing newer, which `isel needs` tells. Or else use {toolkit}."
+        return Diagnosis(reason, summary, (), settings, self._with_ptx(settings, known[-1]))
 
     def first_llvm(self, settings: Settings) -> int:
         asked = {flag for flag, is_on in split_features(settings.features) if is_on} | {settings.cpu}

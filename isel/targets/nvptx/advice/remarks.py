@@ -15,6 +15,7 @@ from isel.targets.nvptx.advice.history import (
     is_atomic_update,
     is_compiler_fence,
 )
+from isel.targets.nvptx.advice.libcalls import diagnose_library_call
 from isel.targets.nvptx.subtarget import LOCAL
 
 _LIBRARY_FUNCTIONS = ("sin", "cos", "tan", "tanh", "pow", "powi", "exp", "exp2", "exp10", "log", "log2", "log10")
@@ -45,16 +46,13 @@ def remarks_on(operation: str, node: Node | None, llvm: int) -> list[str]:
 def library_call_in(node: Node, surroundings: Sequence[str]) -> str:
     """LLVM 22 has patterns for external symbols and calls, but not for a call of the runtime library."""
     if node.opcode == "ISD::ExternalSymbol" and "_param_" not in node.value.name:
-        what = f"an operation into a call of {node.value.name}"
+        name = node.value.name
     elif node.name == "NVPTXISD::CALL" and any(operand.node.opcode == "ISD::UNDEF" for operand in node.operands):
-        named = re.search(r"no libcall available for (\w{1,40})", "\n".join(surroundings))
-        what = f"{named[1] if named else 'an operation, which it names above this error,'} into a library call"
+        name = "".join(re.findall(r"no libcall available for (\w{1,40})", "\n".join(surroundings))[:1])
     else:
         return ""
-    return (
-        f"LLVM turned {what}, and PTX has no runtime library to call. "
-        "Avoid that operation, or call a function of your own or of libdevice."
-    )
+    diagnosis = diagnose_library_call(name)
+    return f"{diagnosis.reason} {diagnosis.summary}"
 
 
 def _on_mathematics(function: str, type: str, llvm: int) -> list[str]:

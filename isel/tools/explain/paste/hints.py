@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from isel.support.releases import NEWEST, OLDEST
@@ -17,7 +17,7 @@ _BACK_END = (
     r"Running pass '(?!Function|CallGraph)([\w/ -]{1,40}?) (?:DAG->DAG|(?:Pattern )?Instruction Selection)"
     r"|(?<![A-Za-z])([A-Z][A-Za-z0-9]{1,15}?)DAGToDAGISel::|libLLVM(?!Global|Code)(\w{2,15}?)CodeGen\b"
 )
-_TRIPLE = r"""(?:(?<![\w-])--?(?:m?triple|target|march)[= ]"?\s?"?|target triple = ")([\w.-]{3,80})"""
+_TRIPLE = r"""(?:(?<![\w-])--?(?:m?triple|target|march)[= ]"?\s?"?|target triple = ")(?!armv[\d.]+-a)([\w.-]{3,80})"""
 # A driver's --target may be the host's, but llc and clang -cc1 compile for one target only.
 _CRASHED_TRIPLE = (
     r"Program arguments: \S{0,400}(?:\bllc\S{0,8}|(?= -cc1 ))"
@@ -45,7 +45,8 @@ class Hint(NamedTuple):
 
 class Hints(NamedTuple):
     target: Hint = Hint()  # the back end that was running, by its nodes, its passes or the intrinsic
-    loose_target: Hint = Hint()  # by a triple or a GPU anywhere in the text, which may be the host's
+    mentioned_target: Hint = Hint()  # by its own words anywhere in the text
+    loose_target: Hint = Hint()  # by a triple anywhere in the text, which may be the host's
     triple: Hint = Hint()
     cpu: Hint = Hint()
     features: Hint = Hint()
@@ -59,6 +60,31 @@ def first_hint(expression: str, texts: Sequence[str]) -> Hint:
     for text in texts if expression else ():
         if found := re.search(expression, text):
             return Hint(next(filter(None, found.groups())), found[0].strip())
+    return Hint()
+
+
+def cpu_in(texts: Sequence[str], names: Collection[str]) -> Hint:
+    """One that stands anywhere in the text. A name that could be another word counts only after `-march=`."""
+    for text in texts:
+        for found in re.finditer(r"(?<![\w./%$@-])(-march=)?([a-z][a-z\d]+(?:[-_][a-z\d]+)*)(?![\w/]|\.\w)", text):
+            if found[2] in names and (found[1] or _is_unmistakable(found[2])):
+                return Hint(found[2], found[0])
+    return Hint()
+
+
+def _is_unmistakable(name: str) -> bool:
+    is_triples_word = re.match(r"generic|x86|i[3-6]86|(?:arm|thumb)v|mips\d|ppc|avr|msp430", name)
+    return len(name) > 5 and not is_triples_word and bool(re.search(r"[\d-]|(?:lake|well|bridge|rapids)$", name))
+
+
+def driver_features(texts: Sequence[str], names: Collection[str]) -> Hint:
+    """Those that a compiler's own flags turn on, as `-mavx2` and `-march=armv8-a+crc` do."""
+    for text in texts:
+        found = re.findall(r"(?<!\S)-m(no-)?([\w.-]+)(?![\w=])", text)
+        flags = ["-+"[not negation] + name for negation, name in found if name in names]
+        suffixes = "".join(re.findall(r"(?<!\S)-m(?:arch|cpu)=[\w.-]+(\+[\w.+-]+)", text)[:1]).split("+")
+        if flags := flags + [f"+{name}" for name in suffixes if name in names]:
+            return Hint(",".join(dict.fromkeys(flags)), "the compiler's flags")
     return Hint()
 
 
@@ -93,7 +119,8 @@ def hints_for(failure: PastedFailure) -> Hints:
     rejected = tuple(dict.fromkeys(name for text in texts for name in re.findall(_UNKNOWN_CPU, text)))
     return Hints(
         target,
-        next((hint for hint in named if hint.evidence), loose._replace(value=_name_of(target_of_triple(loose.value)))),
+        next((hint for hint in named if hint.evidence), Hint()),
+        loose._replace(value=_name_of(target_of_triple(loose.value))),
         triple,
         first_hint(_CPU, texts),
         _features(texts),

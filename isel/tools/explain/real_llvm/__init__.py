@@ -1,0 +1,1 @@
+"""Answers that come from trials on real LLVM, and need no table."""
