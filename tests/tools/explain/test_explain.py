@@ -30,6 +30,12 @@ def intrinsic(name):
     return f"LLVM ERROR: Cannot select: intrinsic %llvm.nvvm.{name}\n"
 
 
+@pytest.fixture(autouse=True)
+def _without_the_extra(monkeypatch):
+    """These answers come from tables. Those of real LLVM are in test_real_llvm.py."""
+    monkeypatch.setattr("isel.tools.explain.real_llvm.back_end.has_extra", lambda: False)
+
+
 @pytest.fixture(scope="module")
 def toy(tmp_path_factory):
     return toy_with(tmp_path_factory.mktemp("toy"), EXTRA_PATTERNS)
@@ -148,6 +154,7 @@ def test_an_order_that_cannot_be_told_is_listed_as_assumed():
     ("paste", "missing"),
     [
         ("Cannot select: t5: v4i32 = X86ISD::PSHUFD t1, t2\n", "--target X86"),
+        ("Cannot select: t5: v4i32 = X86ISD::PSHUFD t1, t2\n", 'pip install ".[llvm]"'),
         ("Cannot select: t5: v8f64 = fadd t1, t2\n", "names no target"),
         ("Cannot select: t5: i32,ch = AtomicLoadAdd<(load store monotonic (s32) on %ir.p, addr", "line is cut"),
         ("Cannot select: t5: i32 = fp_to_sint t4\n", "t4 is not shown"),

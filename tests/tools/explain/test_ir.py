@@ -41,14 +41,14 @@ def functions(*bodies):
     return 'target triple = "nvptx64-nvidia-cuda"\n' + "".join(definitions)
 
 
-def test_each_function_that_fails_is_explained():
+def test_each_function_that_fails_is_explained_with_the_fix_for_all():
     sleep = "call void @llvm.nvvm.nanosleep(i32 1)"
     sine = "%r = call float @llvm.sin.f32(float %x)\nstore float %r, ptr %p"
     text = functions(("good", ""), ("a", sleep), ("b", sine), ("0", ""), ("1", sleep))
     failures = document(text, "--cpu", "sm_70", name="k.ll")["failures"]
     assert [(each["functions"], each["fix"], each["fix_tried"]) for each in failures] == [
-        (["a", "1"], {"features": "+ptx63"}, True),
-        (["b"], {"flags": "afn"}, True),
+        (["a", "1"], {"features": "+ptx63", "flags": "afn"}, True),
+        (["b"], {"features": "+ptx63", "flags": "afn"}, True),
     ]
 
 

@@ -73,7 +73,7 @@ def cpu_in(texts: Sequence[str], names: Collection[str]) -> Hint:
 
 
 def _is_unmistakable(name: str) -> bool:
-    is_triples_word = re.match(r"generic|x86|i[3-6]86|(?:arm|thumb)v|mips\d|ppc|avr|msp430", name)
+    is_triples_word = target_of_triple(name) or name.startswith("generic")
     return len(name) > 5 and not is_triples_word and bool(re.search(r"[\d-]|(?:lake|well|bridge|rapids)$", name))
 
 
