@@ -8,13 +8,10 @@ from typing import TYPE_CHECKING
 
 from isel.api.observer import Observer
 from isel.api.request import TableSpec, make_request, open_table
-from isel.llvm.engines import ENGINES
 from isel.render.progress import Progress
 from isel.support.diagnostics import IselError
 from isel.table.bundled import BUNDLED
 from isel.table.model import Table
-from isel.targets.registry import DEFAULT
-from isel.targets.spellings import with_architecture
 
 if TYPE_CHECKING:
     from isel.select.hooks import Hooks
@@ -50,6 +47,9 @@ def add_table_argument(parser: argparse.ArgumentParser) -> None:
 
 def add_subtarget_options(parser: argparse.ArgumentParser, selects: bool = True) -> None:
     """A command that does not select takes only those that LLVM needs."""
+    from isel.llvm.engines import ENGINES
+    from isel.targets.registry import DEFAULT
+
     group = parser.add_argument_group("what a dump does not say" if selects else "for IR as input")
     group.add_argument("--triple", "-mtriple", default="", metavar="T", help=f"such as {DEFAULT.triple}")
     group.add_argument("-march", "--march", default="", metavar="A", help="the triple's first part, as in llc")
@@ -87,6 +87,8 @@ def hooks_from(arguments: argparse.Namespace) -> Hooks | None:
 
 def request_from(arguments: argparse.Namespace, observer: Observer) -> Request:
     """A flag that the command does not have counts as not given."""
+    from isel.targets.spellings import with_architecture
+
     flags = vars(arguments)
     if bare := next((item for item in arguments.set if "=" not in item), None):
         raise IselError(f"--set takes NAME=VALUE, as in --set {bare}=1")
