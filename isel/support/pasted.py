@@ -64,17 +64,18 @@ class Prefixes:
 
     def __init__(self, anchor: str) -> None:
         self.current: re.Pattern[str] | None = None
-        self._anchored_line = rf"(?m)^(.{{0,{2 * _LONGEST_PREFIX}}}?)(?:{anchor}).*\s*"
+        self._anchored = rf"(?m)(?:{anchor}).*\s*"
 
     def removed(self, text: str) -> str:
         parts, done = [], 0
-        for index, found in enumerate(re.finditer(self._anchored_line, text)):
-            before = found[1]
+        for index, found in enumerate(re.finditer(self._anchored, text)):
+            line_start = text.rfind("\n", 0, found.start()) + 1
+            before = text[line_start : found.start()]
             if self.current and (known := self.current.match(before)) and not before[known.end() :].strip():
                 continue
             prefix = prefix_like(before)
-            if prefix is None or _has_neighbour_with(prefix, found):
-                start = found.start() if index or self.current else 0  # the lines before the first have it too
+            if not before.strip() or (prefix and _has_neighbour_with(prefix, text, line_start, found.end())):
+                start = line_start if index or self.current else 0  # the lines before the first have it too
                 parts.append(self._stripped(text[done:start]))
                 done, self.current = start, prefix
         return "".join(parts) + self._stripped(text[done:])
@@ -83,12 +84,11 @@ class Prefixes:
         return self.current.sub("", text) if self.current else text
 
 
-def _has_neighbour_with(prefix: re.Pattern[str], line: re.Match[str]) -> bool:
+def _has_neighbour_with(prefix: re.Pattern[str], text: str, line_start: int, following: int) -> bool:
     """The next line that is not blank decides, or at the end of the text the one before."""
-    text = line.string
-    if line.end() < len(text):
-        return bool(prefix.match(text, text.rfind("\n", 0, line.end()) + 1))
-    earlier = text[: line.start()].rstrip()
+    if following < len(text):
+        return bool(prefix.match(text, text.rfind("\n", 0, following) + 1))
+    earlier = text[:line_start].rstrip()
     return not earlier or bool(prefix.match(earlier.rpartition("\n")[2]))
 
 

@@ -73,16 +73,17 @@ def dumps_in(chunks: Iterable[str], name: str, stage: str = "") -> Iterator[Dump
 
 def _as_printed(chunks: Iterable[str]) -> Iterator[str]:
     """Without colours and prefixes. A header shows the prefix, and in a bare list a node does."""
-    prefixes, is_first = pasted.Prefixes(_HEADER), True
-    for chunk in map(pasted.plain, chunks):
-        if is_first and not re.search(rf"(?m)election ?DAG|annot select|node: |^[ \t]*{ID}\s*:", chunk):
-            prefixes = pasted.Prefixes(f"{_HEADER}|{_FIRST_NODE}")
-            yield prefixes.removed(chunk)
-        else:
-            sizes = chunk.count("SelectionDAG has ")
-            is_clean = chunk.count("\nSelectionDAG has ") == sizes >= chunk.count(" selection DAG:")
-            yield chunk if is_clean and prefixes.current is None else prefixes.removed(chunk)
-        is_first = False
+    chunks = map(pasted.plain, chunks)
+    first = next(chunks, "")
+    is_bare = not re.search(rf"(?m)election ?DAG|annot select|node: |^[ \t]*{ID}\s*:", first)
+    prefixes = pasted.Prefixes(_FIRST_NODE if is_bare and re.search(_FIRST_NODE, first) else _HEADER)
+    # A message may quote one dump and not another. A long log is not searched for that.
+    sizes = first.count("SelectionDAG has ")
+    is_clean = 0 < sizes == first.count("\nSelectionDAG has ") >= first.count(" selection DAG:") - 1
+    yield first if is_clean else prefixes.removed(first)
+    for chunk in chunks:
+        is_clean = prefixes.current is None and ("\nSelectionDAG has " in chunk or "election" not in chunk)
+        yield chunk if is_clean else prefixes.removed(chunk)
 
 
 def parse_tree(text: str, name: str = "<input>", first_line: int = 1) -> Dag:
