@@ -1,4 +1,4 @@
-"""How the pattern compilers of LLVM 10 to 22 differ, and which of them a set of records was written for."""
+"""How the pattern compilers of LLVM 10 to 23 differ, and which of them a set of records was written for."""
 
 from __future__ import annotations
 
@@ -6,11 +6,12 @@ import re
 from dataclasses import dataclass
 
 from isel.support.diagnostics import IselError
-from isel.support.releases import NEWEST, OLDEST
+from isel.support.releases import NEWEST_SOURCES, OLDEST
 from isel.tablegen.records import Record, RecordSet
 
 # An instruction that each release added to the headers that every target includes.
 _FIRST_DECLARED = {
+    23: "G_CTLZ_ZERO_POISON",
     22: "RELOC_NONE",
     21: "G_FMINIMUMNUM",
     20: "FAKE_USE",
@@ -89,6 +90,11 @@ class Dialect:
     @property
     def drops_repeated_predicates(self) -> bool:
         return self.llvm >= 17
+
+    @property
+    def types_by_mode(self) -> bool:
+        """A table can hold a type that depends on the hardware mode. Before, each mode had its copy of the pattern."""
+        return self.llvm >= 23
 
     # The matcher.
 
@@ -169,8 +175,8 @@ def numeric_order(name: str) -> str:
 def choose_dialect(records: RecordSet, llvm: int | None) -> Dialect:
     if llvm is None:
         llvm = _infer_version(records)
-    if not OLDEST <= llvm <= NEWEST:
-        raise IselError(f"LLVM {llvm} is not supported: choose a version from {OLDEST} to {NEWEST}")
+    if not OLDEST <= llvm <= NEWEST_SOURCES:
+        raise IselError(f"LLVM {llvm} is not supported: choose a version from {OLDEST} to {NEWEST_SOURCES}")
     return Dialect(llvm)
 
 
@@ -183,5 +189,5 @@ def _infer_version(records: RecordSet) -> int:
             return version
     raise IselError(
         "cannot tell which LLVM these records are for: "
-        f'include "llvm/Target/Target.td", or give --llvm with a version from {OLDEST} to {NEWEST}'
+        f'include "llvm/Target/Target.td", or give --llvm with a version from {OLDEST} to {NEWEST_SOURCES}'
     )

@@ -11,6 +11,7 @@ from isel.formats.layout.versions import NUMERIC_TYPES
 from isel.support.diagnostics import IselError, IselErrors, Reporter
 from isel.support.includes import Include
 from isel.support.monitor import Monitor
+from isel.support.releases import NEWEST_TABLE
 from isel.table.model import Table
 from isel.tablegen.eval.recovery import FaultyRecords, join_errors
 from isel.tablegen.load import load_records
@@ -33,12 +34,13 @@ def build_table(
     monitor: Monitor,
 ) -> Built:
     monitor.phase("read records")
+    layout = llvm and min(llvm, NEWEST_TABLE)
     try:
         records = load_records(path, include_dirs, defines, llvm=llvm, reporter=reporter, progress=monitor.update)
     except FaultyRecords as faulty:
-        raise _with_faulty_patterns(faulty, llvm, monitor) from None
+        raise _with_faulty_patterns(faulty, llvm and faulty.records.llvm, monitor) from None
     digests, includes = {file.path: file.digest for file in records.files}, records.includes
-    matcher, description, llvm = compile_records(records, llvm, monitor)
+    matcher, description, llvm = compile_records(records, llvm and records.llvm, monitor)
     if "IselPrelude" in records.defs or records.llvm < NUMERIC_TYPES:
         description = description._replace(type_numbers=())  # only LLVM's own headers number types as its C++ does
     del records
@@ -46,7 +48,7 @@ def build_table(
         checked = ", ".join(map(str, _CHECKED_VERSIONS))
         reporter.warn(f"the table may differ from that of llvm-tblgen {llvm}: isel is checked against {checked}")
     monitor.phase("encode")
-    return Built(encode(matcher, description, llvm, path), digests, includes)
+    return Built(encode(matcher, description, layout or llvm, path), digests, includes)
 
 
 def _with_faulty_patterns(faulty: FaultyRecords, llvm: int | None, monitor: Monitor) -> IselError:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from isel.support import collector
 from isel.support.diagnostics import IselError, IselErrors, Note, Reporter
-from isel.support.releases import NEWEST, OLDEST
+from isel.support.releases import NEWEST_SOURCES, OLDEST
 from isel.support.source import StrPath
 from isel.tablegen.errors import TableGenError
 from isel.tablegen.eval.context import Context
@@ -48,8 +48,12 @@ def load_records(
     for macro in macros:
         if not MACRO_NAME.fullmatch(macro):
             raise IselError(f"'{macro}' cannot be the name of a macro")
-    if llvm is not None and not OLDEST <= llvm <= NEWEST:
-        raise IselError(f"LLVM {llvm} is not supported: the versions are {OLDEST} to {NEWEST}")
+    reporter = reporter or Reporter()
+    if llvm is not None and llvm < OLDEST:
+        raise IselError(f"LLVM {llvm} is not supported: the versions are {OLDEST} to {NEWEST_SOURCES}")
+    if llvm is not None and llvm > NEWEST_SOURCES:
+        reporter.warn(f"LLVM {llvm} is newer than isel: its files are read as those of LLVM {NEWEST_SOURCES}")
+        llvm = NEWEST_SOURCES
     if llvm is not None and llvm >= _NEW_PRELUDE:
         macros.append("ISEL_LLVM22")
     collector.catch_up()  # or the records of earlier loads would pile up
@@ -58,7 +62,7 @@ def load_records(
         tokens = reader.read(os.fspath(path))
         context = Context(dialect_of(llvm or infer_version(reader.sources.values())))
         locate, recovery = tokens.places.locate, Recovery()
-        keeper = RecordKeeper(context, locate, reporter or Reporter())
+        keeper = RecordKeeper(context, locate, reporter)
         try:
             classes = _evaluate(tokens, keeper, recovery, progress)
         except TableGenError as error:

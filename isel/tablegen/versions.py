@@ -42,6 +42,7 @@ class Dialect(NamedTuple):
     foreach_keeps_dag_names: int = 21
     con_keeps_dag_names: int = 22
     checks_shifts: int = 22
+    casts_parent_multiclass_arguments: int = 23
 
 
 def dialect_of(version: int) -> Dialect:
@@ -50,6 +51,7 @@ def dialect_of(version: int) -> Dialect:
 
 # A name that LLVM's target headers have had since that version.
 _LANDMARKS = {
+    23: "InlineBehavior",
     22: "RegClassByHwMode",
     21: "assertnofpclass",
     20: "fatan2",
@@ -68,7 +70,7 @@ _HEADERS = ("llvm/Target/Target.td", "llvm/Target/TargetSelectionDAG.td")
 
 
 def infer_version(sources: Iterable[SourceFile]) -> int:
-    """The version that LLVM's own headers among the sources belong to; the newest when there are none."""
+    """The version that LLVM's own headers among the sources belong to; LLVM 22 when there are none."""
     prelude = bundled_path("tables", "prelude")
     defined: set[str] = set()
     for source in sources:

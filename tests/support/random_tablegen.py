@@ -78,10 +78,17 @@ class Generator:
             return f"{name}<{', '.join(map(inner, arguments))}>.{field}"
         if choice < 0.45:
             return f"!if({inner('bit')}, {inner(wanted)}, {inner(wanted)})"
+        if choice < 0.48 and self.llvm >= 23:
+            key = self.random.choice(["int", "string", "Box"])
+            cases = "".join(f"{inner(key)}: {inner(wanted)}, " for _ in range(self.random.randint(1, 2)))
+            return f"!switch({inner(key)}, {cases}{inner(wanted)})"
         item, total = self.fresh("x"), self.fresh("x")
         if choice < 0.6 and wanted.startswith("list"):
             if choice < 0.5 and self.llvm >= 12:
                 return f"!filter({item}, {inner(wanted)}, {inner('bit', (item, wanted[5:-1]))})"
+            if choice < 0.55 and self.llvm >= 23:
+                key = inner(self.random.choice(["int", "string"]), (item, wanted[5:-1]))
+                return f"!sort({item}, {inner(wanted)}, {key})"
             return f"!foreach({item}, {inner('list<int>')}, {inner(wanted[5:-1], (item, 'int'))})"
         if choice < 0.5 and wanted == "int":
             body = inner("int", (item, "Box"), (total, "int"))
@@ -116,6 +123,8 @@ class Generator:
                 place = self.random.randrange(len(fields))
                 name, own = fields[place]
                 target, own = (f"{name}{{1}}", "bit") if own == "bits<3>" and self.llvm > 10 else (name, own)
+                if self.llvm >= 23 and own in ("string", "dag", "list<int>", "list<Box>"):
+                    target = self.random.choice(["", "append ", "prepend "]) + target
                 members.append(f"let {target} = {self.value(own, scope + fields[:place])};")
             else:
                 name, own = self.fresh("F"), self.random.choice(TYPES)

@@ -109,3 +109,9 @@ def test_records_are_freed_without_the_garbage_collector(load):
     with collector.paused():
         del records, marker
         assert alive() is None
+
+
+def test_a_newer_llvm_is_read_as_the_newest_known_with_a_warning(load):
+    reporter = Reporter()
+    assert load("def A;", llvm=31, reporter=reporter).llvm == 23
+    assert reporter.messages == ["warning: LLVM 31 is newer than isel: its files are read as those of LLVM 23"]

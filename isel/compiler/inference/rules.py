@@ -9,8 +9,9 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, TypeAlias
 
-from isel.compiler.target.typesets import DEFAULT_MODE, TypeSet, TypeUniverse, members
+from isel.compiler.target.typesets import TypeSet, TypeUniverse, members
 from isel.compiler.versions import Dialect
+from isel.table.modes import DEFAULT_MODE
 
 Pair: TypeAlias = tuple[TypeSet, TypeSet]
 _MaskRelation: TypeAlias = Callable[[int, int], tuple[int, int]]

@@ -16,6 +16,7 @@ from isel.compiler.target.fields import qualified
 from isel.compiler.target.properties import GLUE_IN, GLUE_OUT, HAS_CHAIN, MAY_LOAD, MAY_STORE, MEMORY_OPERAND, VARIADIC
 from isel.support.valuetypes import shape, sign_extend
 from isel.table import description as kinds
+from isel.table.modes import types_by_mode
 from isel.tablegen.records import Record
 
 
@@ -84,9 +85,10 @@ class Emission:
 
     def _constant(self, term: Term) -> list[int]:
         symbol, target = term.symbol, self._target
-        record, value_type = symbol.record, term.types[0].simple if term.types else ""
+        record, value_type = symbol.record, term.types[0].name if term.types else ""
         if isinstance(symbol, Literal):
-            bits = shape(value_type).bits if target.dialect.sign_extends_literals else 0
+            widest = max(shape(name).bits for name in types_by_mode(value_type).values())
+            bits = widest if target.dialect.sign_extends_literals else 0
             return self._append(tree.EmitInteger, value_type, sign_extend(symbol.value, min(bits or 64, 64)), "")
         if symbol.name == "zero_reg":
             return self._append(tree.EmitRegister, value_type, "", 0)
@@ -106,13 +108,21 @@ class Emission:
             return self._append(tree.EmitInteger, "i32", number, qualified(record, f"{record.name}RegClassID"))
         raise PatternFault(f"'{symbol}' needs the name of an operand of the source, as in {symbol}:$x")
 
+    @property
+    def _serves_all_modes(self) -> bool:
+        return self._target.dialect.types_by_mode and not self._pattern.mode_condition
+
+    def _in_mode(self, term: Term) -> Term:
+        modes = self._context.modes
+        return modes.plainest(term) if self._serves_all_modes else modes.specialise(term, self._pattern.mode) or term
+
     def _operands(self, term: Term, instruction: InstructionCall) -> list[int]:
         slots: list[int] = []
         children, taken = term.children, 0
         for number, kind in enumerate(instruction.inputs):
             if kind.has_default and (number < instruction.first_optional or taken == len(children)):
                 for default in self._context.default_operands.get(kind.record, ()):
-                    slots += self._emit(self._context.modes.specialise(default, self._pattern.mode) or default)
+                    slots += self._emit(self._in_mode(default))
                 continue
             end = len(slots) + (len(kind.parts) or 1)
             while len(slots) < end:
@@ -129,7 +139,7 @@ class Emission:
     def _node(self, term: Term, instruction: InstructionCall, is_root: bool) -> tree.EmitNode:
         source, target = self._pattern.source, self._target
         slots = self._operands(term, instruction)
-        types = [it.simple for it in term.types]
+        types = [it.name for it in term.types]
         glue = source.properties if is_root else 0
         if is_root:
             for record, slot in self._match.register_inputs:
@@ -155,7 +165,7 @@ class Emission:
         types = universe.union(classes[0].records("RegTypes")[:1]) if classes else universe.unknown
         if not (names := universe.list_names(types.of_mode(self._pattern.mode))):
             raise PatternFault(f"it sets '{register.name}', which is in no register class", related=register)
-        return names[0]
+        return types.canonical.name if self._serves_all_modes else names[0]
 
     def _takes_memory(self, instruction: InstructionCall, is_root: bool) -> bool:
         """The one instruction that accesses memory gets the memory operands; with none or several, the root does."""

@@ -32,10 +32,9 @@ from collections.abc import Hashable, Iterator
 from typing import TypeAlias
 
 from isel.compiler.matcher import tree
-from isel.compiler.matcher.relations import contradict, find_hoistable, identity, is_pure_check, question
+from isel.compiler.matcher.relations import contradict, find_hoistable, identity, is_fixed, is_pure_check, question
 from isel.compiler.matcher.tree import Item
 from isel.compiler.versions import Dialect
-from isel.support.valuetypes import POINTER
 
 Steps: TypeAlias = list[Item]
 Group: TypeAlias = list[Steps]  # alternatives that start with the same step
@@ -167,7 +166,7 @@ def _switch_on_type(alternatives: list[Steps], dialect: Dialect) -> Steps | None
         if position is None:
             return None
         check = steps[position]
-        if not isinstance(check, tree.CheckType) or check.type == POINTER or check.result:
+        if not isinstance(check, tree.CheckType) or not is_fixed(check.type) or check.result:
             return None
         by_type.setdefault(check.type, []).append(steps[:position] + steps[position + 1 :])
     cases = [(name, _case_body(bodies, dialect)) for name, bodies in by_type.items()]

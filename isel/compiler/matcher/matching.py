@@ -15,6 +15,7 @@ from isel.compiler.patterns.terms import Term
 from isel.compiler.target.properties import GLUE_IN, GLUE_OUT, HAS_CHAIN, MEMORY_OPERAND
 from isel.support.valuetypes import shape
 from isel.table import description as kinds
+from isel.table.modes import types_by_mode
 from isel.tablegen.records import Record
 
 _ANY_VALUE = frozenset({kinds.REGISTER_CLASS, kinds.SUBREGISTER_INDEX})
@@ -77,7 +78,7 @@ class Match:
             slots = tuple([self._marked(scope, formal, fragment) for formal in fragment.formals]) if scope else ()
             found.append(shared(tree.CheckPredicate, fragment.predicate, slots))
         for result in unchecked:
-            found.append(shared(tree.CheckType, term.types[result].simple, None, result))
+            found.append(shared(tree.CheckType, term.types[result].name, None, result))
         return found
 
     def _marked(self, scope: int, formal: str, fragment: Fragment) -> int:
@@ -108,7 +109,8 @@ class Match:
             self.register_inputs.append((symbol.record, self.slot_count))
             return [self._record(f"physreg input {symbol.name}")]
         if symbol.name in _SPLATS:
-            is_splat = shape(term.types[0].simple).is_scalable and self._symbols.target.dialect.scalable_splats
+            is_scalable = any(shape(name).is_scalable for name in types_by_mode(term.types[0].name).values())
+            is_splat = is_scalable and self._symbols.target.dialect.scalable_splats
             check = _SPLATS[symbol.name]
             return [check] if depth else [self._opcode_of("splat_vector" if is_splat else "build_vector"), check]
         instead = "imm or timm" if symbol.kind == kinds.OPERAND else "a register class or a type"

@@ -10,6 +10,7 @@ from isel.compiler.matcher import tree
 from isel.compiler.matcher.tree import Item
 from isel.compiler.versions import Dialect
 from isel.support.valuetypes import CHAIN, POINTER, shape
+from isel.table.modes import DEFAULT_MODE, is_by_mode, types_by_mode
 
 # What counts when two steps are compared, where that is not every field.
 _IDENTITIES: dict[type, Callable[[Any], Hashable]] = {
@@ -43,7 +44,7 @@ def question(step: Item, dialect: Dialect) -> Hashable:
     match step:
         case tree.CheckOpcode() | tree.CheckValueType():
             return step.kind
-        case tree.CheckType() if step.type != POINTER:
+        case tree.CheckType() if is_fixed(step.type):
             return step.kind, step.child
         case tree.CheckInteger():
             return step.kind, step.child
@@ -52,6 +53,11 @@ def question(step: Item, dialect: Dialect) -> Hashable:
         case tree.CheckImmAllOnesV() | tree.CheckImmAllZerosV():
             return "splat"
     return None
+
+
+def is_fixed(value_type: str) -> bool:
+    """Whether it is one type for every subtarget."""
+    return value_type != POINTER and not is_by_mode(value_type)
 
 
 def contradict(first: Item, second: Item, dialect: Dialect) -> bool:
@@ -75,7 +81,11 @@ def _never_has_type(opcode: tree.CheckOpcode, check: tree.CheckType) -> bool:
 
 
 def _types_conflict(first: str, second: str) -> bool:
-    """iPTR may be any scalar integer."""
+    """iPTR may be any scalar integer. Types that depend on the hardware mode must conflict in every mode."""
+    if is_by_mode(first) or is_by_mode(second):
+        ones, others = types_by_mode(first), types_by_mode(second)
+        pairs = [[side.get(mode, side.get(DEFAULT_MODE)) for side in (ones, others)] for mode in ones | others]
+        return all(not one or not other or _types_conflict(one, other) for one, other in pairs)
     if first != second and POINTER in (first, second):
         other = shape(second if first == POINTER else first)
         return not other.is_integer or other.is_vector

@@ -35,8 +35,11 @@ def _split_modes(patterns: list[Pattern], context: Context, numbers: Iterator[in
         if not pattern.source.varies and not pattern.result.varies:
             split.append(pattern)
             continue
+        if context.dialect.types_by_mode and (whole := context.modes.whole(pattern)):
+            split.append(whole)
+            continue
         copies = context.modes.split(pattern)
-        for copy in copies:
+        for copy in () if context.dialect.types_by_mode else copies:
             copy.number = next(numbers)
         split += copies
         if not copies and not pattern.is_variant:

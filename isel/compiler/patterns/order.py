@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
 
 from isel.compiler.inference.symbols import Complex
 from isel.compiler.patterns.context import Context
@@ -12,6 +13,7 @@ from isel.compiler.versions import numeric_order
 from isel.support.valuetypes import CHAIN, shape
 from isel.table import description as kinds
 from isel.table.description import PatternInfo, Place
+from isel.table.modes import types_by_mode
 from isel.tablegen.records import Record
 
 
@@ -24,8 +26,20 @@ def rank(patterns: Iterable[Pattern], context: Context) -> list[tuple[Pattern, P
 def _priority(entry: tuple[Pattern, PatternInfo]) -> tuple[int, ...]:
     """Of two patterns that match a node, the one with the lower key wins."""
     pattern, info = entry
-    root = shape(info.source.types[0] if info.source.types else CHAIN)
-    return root.is_vector, root.is_float, -info.complexity, info.cost, info.code_size, pattern.number
+    return (
+        *_kind_of_type(info.source.types[0] if info.source.types else CHAIN),
+        -info.complexity,
+        info.cost,
+        info.code_size,
+        pattern.number,
+    )
+
+
+@cache
+def _kind_of_type(root_type: str) -> tuple[bool, bool]:
+    """Whether it is a vector, and whether it is a float, in any hardware mode."""
+    shapes = [shape(name) for name in types_by_mode(root_type).values()]
+    return any(it.is_vector for it in shapes), any(it.is_float for it in shapes)
 
 
 class _Describer:

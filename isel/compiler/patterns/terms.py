@@ -106,7 +106,7 @@ class Terms(dict[Hashable, Term]):
         if tree is None:
             symbol = term.symbol
             predicates, transform, marks = term.notes
-            types = tuple([it.simple or " ".join(self._universe.list_names(it.of_mode(0))) for it in term.types])
+            types = tuple([it.name or " ".join(self._universe.list_names(it.of_mode(0))) for it in term.types])
             children = tuple([self.describe(child) for child in term.children])
             applied = transform.name if transform else ""
             tree = Tree(symbol.kind, symbol.name, types, children, term.binding, predicates, applied, marks)

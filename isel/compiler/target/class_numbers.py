@@ -11,7 +11,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from isel.compiler.target.registers import RegisterFile
-from isel.compiler.target.typesets import DEFAULT_MODE, TypeUniverse, members
+from isel.compiler.target.typesets import TypeUniverse, members
+from isel.table.modes import DEFAULT_MODE
 from isel.tablegen.records import Record
 
 MAX_CLASSES = 5_000

@@ -9,9 +9,11 @@ from isel.compiler.target.fields import listed, operand_list, place_of, property
 from isel.compiler.target.generated import generated_parts
 from isel.compiler.target.properties import EFFECT_FIELDS, declared_effects
 from isel.compiler.target.target import Target
+from isel.compiler.versions import Dialect
 from isel.table.description import (
     Description,
     Feature,
+    HwMode,
     Instruction,
     Operand,
     Operator,
@@ -40,7 +42,18 @@ def describe_target(target: Target, inferred_effects: Mapping[Record, int]) -> D
         processors=_processors(records),
         generated=() if "IselPrelude" in records.defs else generated_parts(target),
         type_numbers=tuple(zip(universe.names, universe.numbers, strict=True)),
+        modes=tuple(
+            HwMode(it.name, condition_of(it, target.dialect)) for it in universe.modes if target.dialect.types_by_mode
+        ),
     )
+
+
+def condition_of(mode: Record, dialect: Dialect) -> str:
+    """The C++ that says whether a hardware mode is on."""
+    if not dialect.modes_have_predicates:
+        return f'(MF->getSubtarget().checkFeatures("{mode.string("Features")}"))'
+    conditions = [predicate.string("CondString") for predicate in mode.records("Predicates")]
+    return " && ".join(f"({condition})" for condition in conditions if condition)
 
 
 def _operator(record: Record) -> Operator:

@@ -11,6 +11,11 @@ from isel.tablegen.records import Record, RecordSet
 
 _OVERLOADED = frozenset({"iAny", "fAny", "vAny", "iPTRAny", "pAny", "Any"})
 _PARTS_OF_MEMORY = frozenset({"IntrArgMemOnly", "IntrInaccessibleMemOnly", "IntrInaccessibleMemOrArgMemOnly"})
+_ALLOWED = {
+    frozenset({"IntrWrite"}): "IntrReadMem",
+    frozenset({"IntrRead"}): "IntrWriteMem",
+    frozenset({"IntrRead", "IntrWrite"}): "IntrNoMem",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,9 +58,16 @@ def read_intrinsics(records: RecordSet, universe: TypeUniverse) -> dict[Record, 
         if written not in signatures:
             types = _signature(record, universe)
             signatures[written] = types[: len(written[0])], types[len(written[0]) :]
-        properties = tuple([it.name for it in record.records("IntrProperties") if not it.anonymous])
-        intrinsics[record] = IntrinsicInfo(record, ir_name, number, *signatures[written], properties)
+        intrinsics[record] = IntrinsicInfo(record, ir_name, number, *signatures[written], _properties(record))
     return intrinsics
+
+
+def _properties(record: Record) -> tuple[str, ...]:
+    """By name. `IntrWrite<[]>`, which has none, says what `IntrReadMem` does, and the reverse."""
+    written = record.records("IntrProperties")
+    names = tuple([it.name for it in written if not it.anonymous])
+    denied = frozenset([it.superclasses[-1] for it in written if it.get("MemLoc") == ()])
+    return (*names, _ALLOWED[denied]) if denied in _ALLOWED else names
 
 
 def _ir_name(record: Record) -> str:
@@ -64,16 +76,26 @@ def _ir_name(record: Record) -> str:
     return str(record.get("LLVMName") or "llvm." + record.name[4:].replace("_", "."))
 
 
+def _is_dependent(intrinsic_type: Record) -> bool:
+    return intrinsic_type.is_a("LLVMMatchType") or intrinsic_type.is_a("LLVMDependentType")
+
+
 def _signature(record: Record, universe: TypeUniverse) -> tuple[TypeSet, ...]:
     """A type that must match an overloaded one is only as exact as that: the two are not tied together."""
     written = record.records("RetTypes") + record.records("ParamTypes")
-    declared = [None if it.is_a("LLVMMatchType") else universe.declared(it.record("VT")) for it in written]
-    overloaded = [types for types in declared if types and types.simple in _OVERLOADED]
+    overloaded = [it for it in written if _has_overload_index(it, universe)]
     signature = []
-    for it, types in zip(written, declared, strict=True):
-        if types is None:
-            if not 0 <= (number := it.integer("Number")) < len(overloaded):
+    for it in written:
+        if _is_dependent(it):
+            number = it.integer("OverloadIndex" if "OverloadIndex" in it else "Number")
+            if not 0 <= number < len(overloaded):
                 raise record.error(f"'{record.name}' matches overloaded type {number}, which it does not have")
-            types = overloaded[number]
-        signature.append(types)
+            it = overloaded[number]
+        signature.append(universe.declared(it.record("VT")))
     return tuple(signature)
+
+
+def _has_overload_index(intrinsic_type: Record, universe: TypeUniverse) -> bool:
+    if _is_dependent(intrinsic_type):
+        return intrinsic_type.is_a("LLVMPartiallyDependentType")
+    return universe.declared(intrinsic_type.record("VT")).simple in _OVERLOADED

@@ -9,9 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 
 from isel.compiler.versions import Dialect
 from isel.support.valuetypes import CHAIN, GLUE, POINTER, TypeShape, shape
+from isel.table.modes import DEFAULT_MODE, by_mode
 from isel.tablegen.records import Record, RecordSet
-
-DEFAULT_MODE = 0
 
 _ENUMERATORS = {"OtherVT": CHAIN, "FlagVT": GLUE, "untyped": "Untyped", "MetadataVT": "Metadata"}
 
@@ -19,7 +18,7 @@ _ENUMERATORS = {"OtherVT": CHAIN, "FlagVT": GLUE, "untyped": "Untyped", "Metadat
 class TypeSet:
     """`masks` maps a mode to its types; a mode that is absent has those of the default mode."""
 
-    __slots__ = ("canonical", "is_concrete", "is_possible", "masks", "simple", "varies")
+    __slots__ = ("canonical", "is_concrete", "is_possible", "masks", "name", "simple", "varies")
 
     def __init__(self, masks: dict[int, int], names: list[str]) -> None:
         self.masks = masks
@@ -28,6 +27,9 @@ class TypeSet:
         self.varies = any(mode != DEFAULT_MODE for mode in masks)
         only = self.is_concrete and self.is_possible and not self.varies
         self.simple = names[masks[DEFAULT_MODE].bit_length() - 1] if only else ""
+        self.name = self.simple  # as a table has it: `i32`, or `{(*:i32),(m1:i64)}`
+        if self.varies and self.is_concrete and self.is_possible:
+            self.name = by_mode({mode: names[mask.bit_length() - 1] for mode, mask in masks.items() if mask})
         self.canonical = self  # the same for sets that give every mode the same types
 
     def of_mode(self, mode: int) -> int:

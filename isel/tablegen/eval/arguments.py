@@ -74,7 +74,7 @@ class ArgumentReader:
         raise TableGenError(f"'{template}' has no argument '{name}'{did_you_mean(name, known)}", node.position)
 
     def _cast(self, value: Value, wanted: Type, use: Use) -> Value:
-        if use is Use.PARENT_MULTICLASS:
+        if use is Use.PARENT_MULTICLASS and not self._dialect.casts_parent_multiclass_arguments:
             return value
         if self._dialect.casts_instance_arguments:
             return coerce(value, wanted)

@@ -7,24 +7,26 @@ from typing import NamedTuple
 from isel.tablegen.errors import TableGenError
 from isel.tablegen.eval.arguments import Use
 from isel.tablegen.eval.bits import Span
+from isel.tablegen.eval.casts import describe, type_of
 from isel.tablegen.eval.context import Context
 from isel.tablegen.eval.expressions import Expressions
 from isel.tablegen.eval.operators.operations import operate
-from isel.tablegen.eval.operators.signatures import REPR
+from isel.tablegen.eval.operators.signatures import CON, LISTCONCAT, REPR
 from isel.tablegen.eval.prototypes import Check, Prototype
 from isel.tablegen.eval.resolvers import Variable, bind
 from isel.tablegen.eval.scopes import Scopes
 from isel.tablegen.eval.templates import ClassTemplate
+from isel.tablegen.eval.terms import concatenate
 from isel.tablegen.records import Record
 from isel.tablegen.syntax import tree
-from isel.tablegen.types import STRING
-from isel.tablegen.values import Value
+from isel.tablegen.types import CODE, DAG, STRING, ListType, Type, bits_type
+from isel.tablegen.values import TypedCode, Value
 
 
 class OuterLet(NamedTuple):
     """One `name = value` of an enclosing `let ... in`."""
 
-    name: tree.Name
+    item: tree.LetItem
     value: Value
     spans: list[Span] | None
 
@@ -74,11 +76,11 @@ class Bodies:
         return any(self._scopes.classes[name].prototype is prototype for name in parent.prototype.schema.superclasses)
 
     def apply_outer_lets(self, prototype: Prototype) -> None:
-        for name, value, spans in self.outer_lets:
+        for item, value, spans in self.outer_lets:
             try:
-                prototype.assign(name.text, value, spans)
+                self._assign(prototype, item, value, spans)
             except TableGenError as error:
-                raise prototype.locate_error(error.at(name.position)) from None
+                raise prototype.locate_error(error.at(item.name.position)) from None
 
     def _declare(self, prototype: Prototype, node: tree.Declaration, template: ClassTemplate | None) -> None:
         name, position = node.name.text, node.name.position
@@ -96,13 +98,32 @@ class Bodies:
             raise error.at(position) from None
 
     def _let(self, prototype: Prototype, node: tree.LetItem) -> None:
-        name = node.name.text
         try:
             spans = None if node.bits is None else self._expressions.ranges.spans(node.bits)
-            expected = prototype.schema.types[prototype.slot_of(name)]
-            prototype.assign(name, self._expressions.value(node.value, None if spans else expected), spans)
+            expected = prototype.schema.types[prototype.slot_of(node.name.text)]
+            if spans:
+                expected = bits_type(sum(count for _, count in spans))
+            self._assign(prototype, node, self._expressions.value(node.value, expected), spans)
         except TableGenError as error:
             raise error.at(node.name.position) from None
+
+    def _assign(self, prototype: Prototype, item: tree.LetItem, value: Value, spans: list[Span] | None) -> None:
+        name = item.name.text
+        if item.mode and (old := prototype.values[slot := prototype.slot_of(name)]) is not None:
+            field_type = prototype.schema.types[slot]
+            if not (isinstance(field_type, ListType) or field_type in (STRING, CODE, DAG)):
+                raise TableGenError(
+                    f"cannot {item.mode} to '{name}' of type {field_type}: it is no list, string or dag"
+                )
+            if not (own := type_of(value)) or not own.converts_to(field_type):
+                raise TableGenError(f"cannot {item.mode} {describe(value)} to '{name}' of type {field_type}")
+            value = self._joined([old, value] if item.mode == "append" else [value, old], field_type)
+        prototype.assign(name, value, spans)
+
+    def _joined(self, parts: list[Value], field_type: Type) -> Value:
+        if field_type in (STRING, CODE):
+            return concatenate([str(part) if part.__class__ is TypedCode else part for part in parts], self._context)
+        return operate(CON if field_type is DAG else LISTCONCAT, parts, field_type, bind(self._context, {}, 0))
 
     def check(self, node: tree.Assert | tree.Dump) -> Check:
         evaluate = self._expressions.value

@@ -244,7 +244,7 @@ class Statements:
         lets, outer_count = self._bodies.outer_lets, len(self._bodies.outer_lets)
         for item in node.items:
             spans = None if item.bits is None else self._expressions.ranges.spans(item.bits)
-            lets.append(OuterLet(item.name, self._expressions.value(item.value), spans))
+            lets.append(OuterLet(item, self._expressions.value(item.value), spans))
         if isinstance(node.body, tree.Block):
             self._run_in_new_scope(node.body)
         else:

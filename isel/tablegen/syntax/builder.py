@@ -48,7 +48,7 @@ class TreeBuilder:
     def _close(self, _token: object) -> None:
         self._depth -= 1
 
-    NAME = SIMPLE_TYPE = OPERATOR = COND = _name
+    NAME = SIMPLE_TYPE = OPERATOR = COND = SWITCH = _name
     INTEGER = STRING = CODE = UNSET = _literal
     VARIABLE = _label
     DEF = DEFM = FOREACH = IF = DUMP = BITS = LIST = PASTE = _position
@@ -124,7 +124,14 @@ class TreeBuilder:
     # The parts of a record
 
     def let_item(self, children: Children) -> tree.LetItem:
-        return tree.LetItem(*children)
+        first, second, bits, value = children
+        if second is None:
+            return tree.LetItem(None, first, bits, value)
+        if first.text not in ("append", "prepend"):
+            raise TableGenError(f"expected '=', but found '{second.text}'", second.position)
+        if bits is not None:
+            raise TableGenError(f"cannot {first.text} to a range of bits", second.position)
+        return tree.LetItem(first.text, second, None, value)
 
     def declaration(self, children: Children) -> tree.Declaration:
         keyword, type_name, name, value = children
@@ -208,6 +215,10 @@ class TreeBuilder:
     def cond(self, children: Children) -> tree.BangCall:
         name, _, cases, _, _ = children
         return tree.BangCall(name.position, name.text, None, [part for case in cases for part in case])
+
+    def switch(self, children: Children) -> tree.BangCall:
+        name, _, key, _, cases, _, default, _ = children
+        return tree.BangCall(name.position, name.text, None, [key, *[part for case in cases for part in case], default])
 
     def case(self, children: Children) -> Children:
         return children

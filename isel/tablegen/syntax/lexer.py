@@ -29,7 +29,7 @@ _WHOLE_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 _ESCAPES = {"\\": "\\", "'": "'", '"': '"', "t": "\t", "n": "\n"}
 _SPELLED_OUT = (
     "assert bits class def defm defset deftype defvar dump else field foreach if in let list multiclass then "
-    "!cond , ; < > ( ) = : [ ] { } # ? . ... -"
+    "!cond !switch , ; < > ( ) = : [ ] { } # ? . ... -"
 )
 _FIXED_KINDS = {text: intern(f"'{text}'") for text in _SPELLED_OUT.split()}
 _FIXED_KINDS |= dict.fromkeys(["bit", "int", "string", "code", "dag"], "SIMPLE_TYPE")

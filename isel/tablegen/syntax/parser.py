@@ -24,7 +24,7 @@ _DESCRIPTIONS = {
 # Where the first kind of token may come, a whole phrase is wanted.
 _PHRASES = {"'def'": "a statement", "'let'": "a field", "OPERATOR": "a value", "SIMPLE_TYPE": "a type"}
 _CLOSERS = {"')'", "']'", "'}'", "'>'", "';'"}
-_CONTINUATIONS = {"'.'", "'['", "'#'", "'-'", "'...'", "'<'", "INTEGER", "STRING"}  # these may follow any value
+_CONTINUATIONS = {"'.'", "'['", "'#'", "'-'", "'...'", "'<'", "INTEGER", "STRING", "NAME"}  # seldom what is missing
 
 _one_at_a_time = threading.Lock()  # the parser is made once, and its builder with it
 

@@ -90,7 +90,7 @@ class Reference:
 
 @dataclass(slots=True, eq=False)
 class BangCall:
-    """`!name<type>(operands)`. The operands of a `!cond` are each test, then its value."""
+    """`!name<type>(operands)`. In `!cond` and `!switch`, each `case: value` is two operands."""
 
     position: int
     name: str
@@ -190,8 +190,9 @@ class Declaration:
 
 @dataclass(slots=True, eq=False)
 class LetItem:
-    """`name{bits} = value` after `let`."""
+    """`name{bits} = value` after `let`. The `mode` is "append" or "prepend" if one of them comes first."""
 
+    mode: str | None
     name: Name
     bits: list[Piece] | None
     value: Expression

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from isel.support.diagnostics import did_you_mean
 from isel.tablegen.errors import TableGenError
 from isel.tablegen.eval.casts import describe, type_of
-from isel.tablegen.eval.operators.operations import Binder, Filter, Foldl, Foreach, Iteration
+from isel.tablegen.eval.operators.operations import Binder, Filter, Foldl, Foreach, Iteration, Sort
 from isel.tablegen.eval.operators.signatures import SIGNATURES, Call
 from isel.tablegen.eval.resolvers import OPERATOR_VARIABLE, Term, Variable
 from isel.tablegen.eval.scopes import Scopes
@@ -15,7 +15,8 @@ from isel.tablegen.syntax import tree
 from isel.tablegen.types import DAG, STRING, ListType, Type, common_type
 from isel.tablegen.values import Value
 
-_ITERATIONS = {"!foreach": 3, "!filter": 3, "!foldl": 5}  # with the number of operands
+_ITERATIONS = {"!foreach": 3, "!filter": 3, "!sort": 3, "!foldl": 5}  # with the number of operands
+_EACH: dict[str, type[Iteration]] = {"!foreach": Foreach, "!filter": Filter, "!sort": Sort}
 
 
 class Calls:
@@ -53,6 +54,9 @@ class Calls:
             return [evaluate(operands[0], None), evaluate(operands[1], expected), evaluate(operands[2], expected)]
         if node.name == "!cond":
             return [evaluate(operand, expected if number % 2 else None) for number, operand in enumerate(operands)]
+        if node.name == "!switch":
+            results = {*range(2, len(operands), 2), len(operands) - 1}
+            return [evaluate(operand, expected if place in results else None) for place, operand in enumerate(operands)]
         if node.name not in ("!listconcat", "!listremove"):
             return [evaluate(operand, None) for operand in operands]
         args = []
@@ -67,14 +71,14 @@ class Calls:
         variable_node, subject_node, body_node = node.operands
         subject = self._evaluate(subject_node, None)
         own = type_of(subject)
-        filters = node.name == "!filter"
-        if own is None or not (isinstance(own, ListType) or (own is DAG and not filters)):
+        maps = node.name == "!foreach"
+        if own is None or not (isinstance(own, ListType) or (own is DAG and maps)):
             raise TableGenError(f"{node.name} cannot go through {describe(subject)}", subject_node.position)
         variables = (self._declare(variable_node, own.element if isinstance(own, ListType) else DAG),)
-        wanted = expected.element if isinstance(expected, ListType) and not filters else None
+        wanted = expected.element if isinstance(expected, ListType) and maps else None
         body, body_type = self._body(body_node, variables, wanted)
-        result_type = own if filters or own is DAG else body_type.list_of()
-        return self._iterate(Filter if filters else Foreach, variables, [subject, body], result_type, node.position)
+        result_type = body_type.list_of() if maps and own is not DAG else own
+        return self._iterate(_EACH[node.name], variables, [subject, body], result_type, node.position)
 
     def _foldl(self, node: tree.BangCall) -> Value:
         start_node, list_node, total_node, item_node, body_node = node.operands

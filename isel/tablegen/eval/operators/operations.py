@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from isel.tablegen.eval.bits import BitsTerm
@@ -142,7 +143,7 @@ def choose(test: Value, yes: Value, no: Value, result_type: Type) -> Value:
 
 
 class Binder:
-    """What stays the same about one `!foreach`, `!filter` or `!foldl` of the text through all substitutions."""
+    """What stays the same about one `Iteration` of the text through all substitutions."""
 
     __slots__ = ("body", "names", "outermost", "results", "type", "variables")
 
@@ -256,6 +257,31 @@ class Filter(Iteration):
 
     def spell(self, speller: Speller) -> str:
         return f"!filter({speller.joined((*self.binder.variables, *self.args))})"
+
+
+class Sort(Iteration):
+    """By a key that is a number or a string. Items with equal keys keep their order."""
+
+    __slots__ = ()
+
+    @staticmethod
+    def fold(binder: Binder, args: list[Value], resolver: Resolver) -> Value:
+        items = items_of(args[0])
+        if items is None:
+            return STUCK
+        assert isinstance(binder.type, ListType)
+        apply, keyed = _as_function(binder, args[1], resolver), []
+        for item in resolver.context.budget.counted(items):
+            key = apply(item)
+            if not isinstance(key, str) and (key := as_integer(key)) is None:
+                return STUCK
+            keyed.append((key, item))
+        if len({isinstance(key, str) for key, _ in keyed}) > 1:
+            return STUCK
+        return make_list([item for _, item in sorted(keyed, key=itemgetter(0))], binder.type)
+
+    def spell(self, speller: Speller) -> str:
+        return f"!sort({speller.joined((*self.binder.variables, *self.args))})"
 
 
 class Foldl(Iteration):

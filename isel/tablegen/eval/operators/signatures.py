@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeAlias
 
 from isel.tablegen.errors import TableGenError
-from isel.tablegen.eval.casts import cast, describe, type_of
+from isel.tablegen.eval.casts import STUCK, cast, convert, describe, type_of
 from isel.tablegen.eval.operators import folds
 from isel.tablegen.eval.operators.operations import And, Cond, Operation, Operator, Or, choose, operate
 from isel.tablegen.eval.resolvers import Resolver
@@ -53,7 +53,7 @@ class Call(NamedTuple):
         assert isinstance(own, ListType)
         return own
 
-    def common_type(self, numbers: range, start: Type | None = None) -> Type:
+    def common_type(self, numbers: Iterable[int], start: Type | None = None) -> Type:
         """Of those operands that are not `?`."""
         common = start
         for number in numbers:
@@ -179,6 +179,8 @@ _HEAD, _TAIL, _SIZE = _operator("!head", folds.head), _operator("!tail", folds.t
 _RANGE = _operator("!range", folds.integer_range)
 _STEPLESS_RANGE = Operator(folds.integer_range, "!range({0}, {1})")
 _SUBST = _operator("!subst", folds.subst)
+CON = _operator("!con", folds.con)
+_EQ = _operator("!eq", folds.comparison(operator.eq))
 _COND = _operator("!cond", folds.cond)
 _GETDAGOP = _operator("!getdagop", folds.getdagop)
 _GETDAGARG = _operator("!getdagarg", folds.getdagarg, shows_type=True)
@@ -237,6 +239,19 @@ def _if(call: Call) -> Value:
 
 def _cond(call: Call) -> Value:
     return operate(_COND, call.args, call.common_type(range(1, len(call.args), 2)), call.resolver, kind=Cond)
+
+
+def _switch(call: Call) -> Value:
+    """`!switch(key, a: x, default)` is `!cond(!eq(key, a): x, true: default)`."""
+    if call.expected and (converted := convert(call.args[-1], call.expected)) is not STUCK:
+        call.args[-1] = converted
+    key, *cases, default = call.args
+    last = len(call.args) - 1
+    for number in (0, *range(1, last, 2)):
+        call.operand_type(number, _EQUATABLE)
+    call.common_type([0, *range(1, last, 2)])
+    cases[::2] = [operate(_EQ, (key, case), BIT, call.resolver) for case in cases[::2]]
+    return operate(_COND, [*cases, 1, default], call.common_type([*range(2, last, 2), last]), call.resolver, kind=Cond)
 
 
 def _subst(call: Call) -> Value:
@@ -309,6 +324,7 @@ SIGNATURES: dict[str, Signature] = {
     "!ge": _comparison("!ge", operator.ge, _ORDERED),
     "!if": Signature(_if, 3, 3),
     "!cond": Signature(_cond, 2, _NO_LIMIT),
+    "!switch": Signature(_switch, 4, _NO_LIMIT),
     "!cast": Signature(_cast, 1, 1, True),
     "!isa": Signature(_isa, 1, 1, True),
     "!exists": Signature(_exists, 1, 1, True),
