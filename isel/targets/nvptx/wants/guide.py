@@ -1,0 +1,65 @@
+"""Which question a PTX mnemonic asks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from isel.machine.code import Code
+from isel.select.settings import Settings
+from isel.support.diagnostics import Reporter
+from isel.table.model import Table
+from isel.targets.nvptx.subtarget import resolve
+from isel.targets.nvptx.wants import arithmetic, memory
+from isel.targets.nvptx.wants.question import Question
+from isel.targets.wants import Guide, Mnemonic, Site
+
+
+class _Topic(NamedTuple):
+    mnemonics: str  # a regular expression for the start of those that ask it
+    sites: Callable[[Question], Iterable[Site]]
+    sought: str
+
+
+# The first that fits is taken.
+_TOPICS = (
+    _Topic(r"(?:ld)?\.(?:.*\.)?nc\b", memory.read_only_sites, "load from global memory"),
+    _Topic(r"(?:ld|st)?\.(?:.*\.)?v[248]\b", memory.vector_sites, "run of narrower accesses that lie side by side"),
+    _Topic(r"(?:ld|st|atom|red)?\.(?:.*\.)?(?:global|shared|local|const)\b(?!:)", memory.space_sites, "generic access"),
+    _Topic(
+        r"(?:add|sub|mul|fma|neg|abs|min|max)?\.(?:.*\.)?(?:b?f16|f32)x2$",
+        arithmetic.packed_sites,
+        "pair of such operations on single values",
+    ),
+    _Topic(r"(?:div|rcp|sqrt)?\.(?:approx|full)\b|rsqrt\b", arithmetic.approximate_sites, "exact form of it"),
+    _Topic(r"\w*\.(?:.*\.)?ftz\b", arithmetic.flushing_sites, "such operation on floats that keeps denormals"),
+    _Topic(r"fma\b", arithmetic.fused_sites, "sum of a product of floats"),
+    _Topic(r"mad\.wide\b", arithmetic.wide_sites, "sum of a mul.wide"),
+)
+
+
+class PtxGuide(Guide):
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    def mnemonic(self, text: str) -> Mnemonic:
+        return Mnemonic(f".{text}" if re.fullmatch(r"ftz|nc|approx|v[248]|(?:b?f16|f32)x2", text) else text, _plain)
+
+    def sites(self, wanted: Mnemonic, code: Code, settings: Settings) -> Iterable[Site]:
+        question = Question(wanted, code, settings, resolve(self._table, settings, Reporter()))
+        topics = _topics_of(wanted)
+        # `fma.rn.ftz.f32` may lack only the flushing, or the fusing too.
+        return next(filter(None, (list(topic.sites(question)) for topic in topics)), ())
+
+    def sought(self, wanted: Mnemonic) -> str:
+        return "".join(topic.sought for topic in _topics_of(wanted)[:1])
+
+
+def _topics_of(wanted: Mnemonic) -> list[_Topic]:
+    return [topic for topic in _TOPICS if re.match(topic.mnemonics, wanted.text)]
+
+
+def _plain(mnemonic: str) -> str:
+    """LLVM 22 loads and stores bits, where people and older versions name a type."""
+    return re.sub(r"\.[fsu](\d+)$", r".b\1", mnemonic) if mnemonic.startswith(("ld.", "st.")) else mnemonic

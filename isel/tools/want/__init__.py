@@ -1,0 +1,1 @@
+"""Why an instruction or a pattern that the user wants is not there."""
