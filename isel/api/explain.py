@@ -1,4 +1,4 @@
-"""`isel explain`: the cause and the fix of a failure, LLVM's matcher log decoded, or why a pattern lost."""
+"""`isel explain`: the cause and the fix of a failure, or LLVM's matcher log decoded."""
 
 from __future__ import annotations
 
@@ -18,7 +18,6 @@ from isel.tools.explain.input import Inquiry
 
 if TYPE_CHECKING:
     from isel.select.replay.decode import LoggedMatch
-    from isel.tools.explain.want import WantAnswer
 
 
 class DecodedLog(NamedTuple):
@@ -59,23 +58,3 @@ def _chosen_matches(inquiry: Inquiry, function: str, block: str, node: str) -> I
             yield match
     if is_filtered and not is_found:
         raise IselError("the log does not show the table running on such a node", Location(inquiry.name))
-
-
-def explain_want(
-    source: Input, request: Request, observer: Observer, want: str, block: str = "", node: str = ""
-) -> list[WantAnswer]:
-    """Why `node` does not get the instruction, or the pattern at the `FILE:LINE`, that `want` names."""
-    from isel.tools.explain.want import likeliest_blocks, wanted_rules, why_not
-
-    if not node:
-        raise IselError("--want needs --node, the id of a node such as t7")
-    session = Session(source, request, observer.reporter)
-    table = session.table.llvm_layout
-    rules, selector = wanted_rules(table, want), session.own_selector(table)
-    blocks = (dag for dag in session.dags if is_chosen_block(block, dag.title, dag.block))
-    answers = [why_not(selector, dag, node, rules) for dag in likeliest_blocks(blocks, node, rules)]
-    if not answers:
-        raise IselError(f"there is no node {node}", Location(session.name))
-    if len(answers) > 1:
-        observer.reporter.note(f"several blocks have a node {node}; choose one with --function and --block")
-    return answers

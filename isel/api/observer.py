@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from isel.support.diagnostics import Location, Reporter
@@ -45,6 +45,11 @@ class Observer:
         self._has_failed_block |= is_sure
         self._on_failure(Unselected([failure_message(failure, dag) for failure in failures], dag.location, is_sure))
         return False
+
+    def each_of(self, selections: Iterable[Selection]) -> Iterator[Selection]:
+        for selection in selections:
+            self.selected(selection)
+            yield selection
 
     def finished(self, name: str, stops: Sequence[Stop]) -> None:
         """An input has ended. Pass on where LLVM aborted, unless it is a failure to select that isel has met too."""

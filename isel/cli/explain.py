@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from isel.api.explain import Explained, explain, explain_want
+from isel.api.explain import Explained, explain
 from isel.cli import options, report
 from isel.session.input import open_input
 from isel.tools.explain.input import NoFailureError
 
 if TYPE_CHECKING:
-    from isel.tools.explain.want import WantAnswer
+    from isel.api.want import Wanted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("input", metavar="INPUT", help="a pasted error or a build log; also " + options.INPUT_HELP)
     parser.add_argument("--json", action="store_true", help="print one JSON document")
-    parser.add_argument("--node", metavar="tN", help="the node for --want, or the only one to decode from a log")
-    parser.add_argument("--want", metavar="INSTRUCTION|FILE:LINE", help="say why --node does not get this pattern")
+    parser.add_argument("--node", metavar="tN", help="only this node, for --want or to decode from a log")
+    wants = "a mnemonic such as fma.rn.f32, an instruction, or a pattern's FILE:LINE"
+    parser.add_argument("--want", metavar="X", help=f"say why the code does not have this: {wants}")
+    parser.add_argument("--at", default="", metavar="FILE:LINE", help="for --want, only this line of the source")
     parser.add_argument("--function", default="", metavar="F", help="only this function of the IR, dumps or log")
     parser.add_argument("--block", default="", metavar="B", help="and only in this block: its name, or its number")
     parser.add_argument("-v", "--verbose", action="store_true", help="in a decoded log, every check with its offset")
@@ -32,8 +33,11 @@ def run(arguments: argparse.Namespace) -> int:
     request, source = options.request_from(arguments, observer), open_input(arguments.input)
     block, node = arguments.block, arguments.node or ""
     if arguments.want:
-        _print_wants(explain_want(source, request, observer, arguments.want, block, node), arguments.json)
-        return 0
+        from isel.api.want import Scope, explain_want
+
+        scope = Scope(block, node, arguments.at)
+        _print_wanted(explain_want(source, request, observer, arguments.want, scope), arguments.json)
+        return int(observer.has_failed)
     try:
         explained = explain(source, request, observer, block, node)
     except NoFailureError as error:
@@ -81,11 +85,16 @@ def _print_text(explained: Explained, verbose: bool) -> None:
             title = heading
 
 
-def _print_wants(answers: Sequence[WantAnswer], as_json: bool) -> None:
+def _print_wanted(wanted: Wanted, as_json: bool) -> None:
     if as_json:
-        report.print_json({"answers": [answer.document() for answer in answers]}, indent=2)
-    else:
-        from isel.render.console import make_console
-        from isel.render.explain import print_wants
+        report.print_json(wanted.document(), indent=2)
+        return
+    from isel.render.console import make_console
+    from isel.render.explain import print_wants
+    from isel.render.want import print_findings
 
-        print_wants(make_console(), answers)
+    console = make_console()
+    print_findings(console, wanted.findings, wanted.present)
+    print_wants(console, wanted.answers)
+    if not (wanted.findings or wanted.present or wanted.answers):
+        console.print(f"There is no place for {wanted.want} here: isel found no {wanted.sought}.")

@@ -60,7 +60,7 @@ class IrFunction:
         self._read_arguments(cursor)
         self.attributes: dict[str, str] = {}
         self._read_attributes(cursor)
-        self._body_offset = cursor.start
+        self._offset, self._body_offset = offset, cursor.start
 
     def _read_arguments(self, cursor: Cursor) -> None:
         unnamed = 0
@@ -93,6 +93,11 @@ class IrFunction:
                 _read_attribute(cursor, self.attributes)
         if self.is_definition and cursor.token != "{":
             raise cursor.expected("the function's body")
+
+    @property
+    def span(self) -> tuple[int, int]:
+        """Where a definition starts and ends in the module's text."""
+        return self._offset, self._body_offset + len(self.body.text) + 1
 
     @cached_property
     def body(self) -> IrBody:

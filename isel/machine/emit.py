@@ -159,11 +159,8 @@ class _Emitter:
 
         name = _PSEUDO_INSTRUCTIONS.get(node.opcode, node.name)
         memory = tuple(each._replace(text=without_addresses(each.text)) for each in node.memory_operands)
-        self._run.append(
-            MachineInstruction(
-                name, tuple(outputs), inputs, description, memory, node.id, node.origin, _is_selected(node), node.source
-            )
-        )
+        provenance = node.id, node.origin, _is_selected(node), node.source, node.flags
+        self._run.append(MachineInstruction(name, tuple(outputs), inputs, description, memory, *provenance))
         for value, symbol in implicit:
             if value.uses:
                 register = PhysicalRegister(symbol.rpartition("::")[2].lower())

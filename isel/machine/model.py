@@ -86,6 +86,7 @@ class MachineInstruction(NamedTuple):
     origin: Origin | None = None
     is_selected: bool = True
     source: str = ""  # as `Node.source`
+    flags: tuple[str, ...] = ()  # "nsw", "contract"
 
     @property
     def is_terminator(self) -> bool:

@@ -16,6 +16,7 @@ from isel.targets import registry
 
 if TYPE_CHECKING:
     from isel.machine.assembly import AssemblyPrinter
+    from isel.machine.code import Code
     from isel.machine.instruction_set import InstructionSet
     from isel.machine.model import Line, MachineFunction
 
@@ -43,6 +44,16 @@ def dump_text(selection: Selection) -> str:
 def assembly_lines(session: Session, request: Request, selections: Iterable[Selection]) -> Iterator[Line]:
     printer, selections = _printer(session, selections)
     return printer.lines(_functions(session, request, selections, printer.instructions), bool(request.function))
+
+
+def codes(session: Session, request: Request, selections: Iterable[Selection]) -> Iterator[Code]:
+    """Each function as statements of assembly, for tools."""
+    from isel.machine.code import Code
+
+    printer, selections = _printer(session, selections)
+    mnemonics_in = registry.target_of(session.table).mnemonics_in
+    functions = _functions(session, request, selections, printer.instructions, warns=False)
+    return (Code(function, printer, mnemonics_in) for function in functions)
 
 
 def _printer(session: Session, selections: Iterable[Selection]) -> tuple[AssemblyPrinter, Iterable[Selection]]:
@@ -73,7 +84,7 @@ def _json(session: Session, request: Request, selections: Iterable[Selection]) -
 
 
 def _functions(
-    session: Session, request: Request, selections: Iterable[Selection], instructions: InstructionSet
+    session: Session, request: Request, selections: Iterable[Selection], instructions: InstructionSet, warns: bool = True
 ) -> Iterator[MachineFunction]:
     """One that failed is left out, unless the request is to keep going."""
     from isel.machine.lower import by_function, lower_function
@@ -92,6 +103,6 @@ def _functions(
         function = lower_function(dags, instructions, session.settings, session.reporter)
         if function.missing and session.compilation and dags[0].machine_code is None:
             function, has_failed = function._replace(missing="LLVM stopped in this function"), True
-        elif function.missing:
+        elif function.missing and warns:
             session.reporter.warn(f"the output is only a listing: {function.missing}", once="listing")
         yield function._replace(has_failed=has_failed or function.has_failed)

@@ -22,6 +22,7 @@ class Remedy(NamedTuple):
     clang: str = ""
     edit: Callable[[str], str] | None = None  # does to the function's IR what the change of the source would
     adjust: Callable[[Settings], Settings] | None = None
+    is_elsewhere: bool = False  # `edit` adds code of its own, and leaves the site as it is
 
     @property
     def can_be_tried(self) -> bool:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from isel.machine.code import Statement
-from isel.targets.nvptx.subtarget import flag_option, number_option
+from isel.targets.nvptx.subtarget import flag_option
 from isel.targets.nvptx.wants import edits
 from isel.targets.nvptx.wants.question import Question, option
 from isel.targets.wants import Obstacle, Remedy, Site
@@ -99,8 +99,7 @@ def _against_approximating(question: Question, exact: Statement) -> list[Obstacl
     what = "square root" if is_root else "division"
     everywhere = option(f"Approximate every {what} of floats.", name, "1" if is_full else "0")
     if is_full or name in question.settings.options:
-        level = number_option(question.settings, name) if not is_root else None
-        return [Obstacle(f"The option {name} decides, and is {question.settings.options.get(name, level) or 'unset'}.", (everywhere,))]
+        return [Obstacle(f"The option {name} decides, and is {question.settings.options.get(name, 'not set')}.", (everywhere,))]
     edit = edits.with_flag("afn", r"call(?=.*@llvm\.sqrt)" if is_root else "fdiv")
     flagged = Remedy(f"Put `afn` on the {what}.", clang="-fapprox-func", edit=edit)
     return [Obstacle(f"The {what} lacks the flag `afn`, so it must be rounded exactly.", (flagged, everywhere))]
@@ -153,13 +152,9 @@ def _against_packing(question: Question, statement: Statement, type: str) -> lis
     if type != "bf16" and flag_option(question.settings, name):
         obstacles.append(Obstacle(f"The option {name} is on.", (option("Turn it off.", name, "0"),)))
     if question.ir is None or not re.search(rf"\b(?:f(?:add|sub|mul|neg)|call)\b[\w ]*<\d+ x {lane}>", question.ir.body.text):
-        widened = f", as floats" if statement.words[-1] == "f32" != type else ""
+        widened = ", as floats" if statement.words[-1] == "f32" != type else ""
         advice = f"Keep the values as {lane}s, two to a thread." if question.is_triton else f"Compute on {pair}."
         remedy = Remedy(advice, edit=edits.with_paired_operation(_IN_IR[opcode], lane), is_elsewhere=True)
         cause = f"The IR computes on one value at a time{widened}, and LLVM's back end never pairs such operations."
         obstacles.append(Obstacle(cause, (remedy,)))
     return obstacles
-
-
-def is_packed(opcode: str, parts: list[str]) -> bool:
-    return opcode in ("", *_IN_IR) and any(part == f"{type}x2" for part in parts for type in _LANES)

@@ -25,6 +25,10 @@ class Question:
     def is_triton(self) -> bool:
         return self.settings.ir is not None and is_from_triton(self.settings.ir.source.text)
 
+    @cached_property
+    def positions(self) -> dict[Statement, int]:
+        return {statement: position for position, statement in enumerate(self.code.statements)}
+
     def statements(self, *opcodes: str) -> Iterator[Statement]:
         """Those with one of the opcodes that are not yet what is wanted."""
         fitting = (each for each in self.code.statements if each.words[0] in opcodes)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Final, NamedTuple
 
 from isel.dag.dump.printer import format_node
-from isel.dag.nodes import Dag
+from isel.dag.nodes import Dag, Node
 from isel.dag.opcodes import folded
 from isel.select import events
 from isel.select.selector import Selector
@@ -28,7 +28,8 @@ TAKEN: Final = "taken"  # by hand-written code, or as part of a user's pattern
 IN_DOUBT: Final = "undecided"
 
 _MOST_BLOCKS = 5
-_LONGEST_DEFINITION = 12  # lines: FILE:LINE may point into a definition as well as at its start
+_MOST_NODES = 3
+_MOST_FAILURES = 2  # a node that fails more checks is no place for the pattern
 
 
 class WantAnswer(NamedTuple):
@@ -52,68 +53,13 @@ class WantAnswer(NamedTuple):
         }
 
 
-def wanted_rules(table: Table, want: str) -> list[Rule]:
-    """`want` is an instruction, a pattern's record, or FILE:LINE."""
-    file, _, line = want.rpartition(":")
-    if file and line.isdecimal() and len(line) < 10:
-        chosen = _written_at(table, file, int(line))
-    else:
-        name = want.rpartition("::")[2]
-        chosen = {
-            index for index, info in enumerate(table.patterns) if name in (info.name, *_instructions(info.result))
-        }
-        if not chosen:
-            _refuse_dropped(table, [each.name == name for each in table.dropped])
-            known = {name for info in table.patterns for name in _instructions(info.result)}
-            if any(symbol.endswith(f"::{name}") for symbol in table.instruction_index):
-                raise IselError(f"no pattern makes {name}; only hand-written code can select it")
-            raise IselError(f"no pattern of {table.name} makes '{name}'{did_you_mean(name, known)}")
-    rules = []
-    for offset, pattern in zip(table.finish_offsets, table.finish_patterns, strict=True):
-        if pattern in chosen and (rule := rule_at(table, offset)):
-            rules.append(rule)
-    return rules
-
-
-def _instructions(result: Tree) -> Iterator[str]:
-    if result.kind == INSTRUCTION:
-        yield result.name
-    for child in result.children:
-        yield from _instructions(child)
-
-
-def _written_at(table: Table, file: str, line: int) -> set[int]:
-    def distance(places: Sequence[Place]) -> int:
-        gaps = (line - place.line for place in places if place.line <= line and _is_same_file(place.file, file))
-        return min(gaps, default=_LONGEST_DEFINITION)
-
-    if table.imported:
-        raise IselError(f"{table.name} does not say where its patterns were written: give --want an instruction")
-    distances = [distance((info.place, *info.instantiated_at)) for info in table.patterns]
-    least = min([*distances, _LONGEST_DEFINITION])
-    _refuse_dropped(table, [distance([each.place]) < least for each in table.dropped])
-    if least >= _LONGEST_DEFINITION:
-        raise IselError(f"no pattern of {table.name} is written at {file}:{line}")
-    return {index for index, gap in enumerate(distances) if gap == least}
-
-
-def _is_same_file(recorded: str, given: str) -> bool:
-    first, second = (os.sep + os.path.normpath(path).lstrip(os.sep) for path in (recorded, given))
-    return first.endswith(second) or second.endswith(first) or os.path.abspath(recorded) == os.path.abspath(given)
-
-
-def _refuse_dropped(table: Table, is_meant: Sequence[bool]) -> None:
-    for dropped in (each for each, meant in zip(table.dropped, is_meant, strict=True) if meant):
-        raise IselError(f"the pattern at {dropped.place} is not in the table: {dropped.reason}")
-
-
 class _Watcher:
     """Compares the wanted rules with the node at the moment that selection reaches it."""
 
     def __init__(self, selector: Selector, id: str, rules: Sequence[Rule]) -> None:
         self._context = selector.context
-        self._id = id
-        self._rules = rules
+        self.id = id
+        self.rules = rules
         self.best: Comparison | None = None
         self.near: Near | None = None
         self.ending: events.Selected | events.NotSelected | None = None  # the node's own, or that of a user with it
@@ -121,16 +67,16 @@ class _Watcher:
     def __call__(self, event: events.Event) -> None:
         if self.ending is not None:
             return
-        if isinstance(event, events.NodeStarted) and event.node.id == self._id:
+        if isinstance(event, events.NodeStarted) and event.node.id == self.id:
             self._context.root = event.node
             comparer = Comparer(self._context, event.node)
-            comparisons = by_distance(map(comparer.compare, self._rules))
+            comparisons = by_distance(map(comparer.compare, self.rules))
             self.best = next((each for each in comparisons if each.rule.opcode == event.node.opcode), comparisons[0])
             self.near = lined_up(comparer, self.best)
         elif isinstance(event, events.NotSelected) and self.near is not None:
             self.ending = event
         elif isinstance(event, events.Selected):
-            part = self._context.dag.find(self._id) if self._id in dict(event.origin.covered[1:]) else None
+            part = self._context.dag.find(self.id) if self.id in dict(event.origin.covered[1:]) else None
             if self.near is not None or (part is not None and not part.total_uses):
                 self.ending = event
 
@@ -151,12 +97,44 @@ def why_not(selector: Selector, dag: Dag, id: str, rules: Sequence[Rule]) -> Wan
     """Selects the block, with a selector whose table is in LLVM's layout."""
     node = dag.find(id)
     assert node is not None
-    answer = WantAnswer(dag.title, format_node(node), TAKEN, "")
-    watcher = _Watcher(selector, id, rules)
+    text, watcher = format_node(node), _Watcher(selector, id, rules)
     selector.select(dag, watcher)
     if watcher.near is None and watcher.ending is None and node.total_uses:
         selector.select_node(dag, node, watcher)  # selection stopped before it
-    table, ending = selector.context.table, watcher.ending
+    return _answer(selector.context.table, dag.title, text, watcher)
+
+
+def nearest_answers(
+    selector: Selector, dags: Iterable[Dag], rules: Sequence[Rule], is_chosen: Callable[[Node], bool]
+) -> list[WantAnswer]:
+    """For the few nodes that come nearest to one of the rules, each in another way. Those that get it come last."""
+    by_operation: dict[str, list[Rule]] = {}
+    for rule in rules:
+        by_operation.setdefault(rule.opcode, []).append(rule)
+    watched: list[tuple[str, str, _Watcher]] = []
+
+    def listen(event: events.Event) -> None:
+        if isinstance(event, events.NodeStarted) and event.node.opcode in by_operation and is_chosen(event.node):
+            watcher = _Watcher(selector, event.node.id, by_operation[event.node.opcode])
+            watched.append((selector.context.dag.title, format_node(event.node), watcher))
+        if watched:
+            watched[-1][2](event)
+
+    for dag in dags:
+        selector.select(dag, listen)
+    nearest = by_distance(watcher.best for _, _, watcher in watched if watcher.best)
+    ranks = {id(comparison): rank for rank, comparison in enumerate(nearest)}
+    answers: dict[object, WantAnswer] = {}
+    for title, text, watcher in sorted(watched, key=lambda each: ranks.get(id(each[2].best), len(ranks))):
+        if watcher.best and len(watcher.best.failures) <= _MOST_FAILURES:
+            answer = _answer(selector.context.table, title, text, watcher)
+            answers.setdefault((answer.outcome, *(check[:3] for check in watcher.best.failures)), answer)
+    return sorted(answers.values(), key=lambda answer: answer.outcome == WINS)[:_MOST_NODES]
+
+
+def _answer(table: Table, title: str, text: str, watcher: _Watcher) -> WantAnswer:
+    id, rules, ending = watcher.id, watcher.rules, watcher.ending
+    answer = WantAnswer(title, text, TAKEN, "")
     origin = ending.origin if isinstance(ending, events.Selected) else None
     winner = describe(table, origin.pattern) if origin and origin.pattern is not None else None
     answer = answer._replace(wanted=watcher.near, winner=winner)

@@ -1,0 +1,1 @@
+"""One kernel under two settings, or two versions of a kernel."""
