@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import tee
 
 from isel.api.observer import Observer
 from isel.machine.code import Statement
-from isel.select.selector import Selection
 from isel.select.settings import Settings
 from isel.session import output
 from isel.session.input import Input
@@ -31,7 +30,7 @@ def compare(source: Input, request: Request, other: Input | None, against: Reque
         observer.reporter.note("a dump is LLVM's for one setting, so only selection can differ here; IR shows all")
     before, after = map(Side, _names(first, second), (first, second))
     for side, its_request in ((before, request), (after, against)):
-        selections = _kept(side, observer.each_of(map(side.session.selector().select, side.session.dags)))
+        selections = observer.each_of(map(side.session.selector().select, map(side.remember, side.session.dags)))
         side.codes = {code.function.name: code for code in output.codes(side.session, its_request, selections)}
         observer.finished(side.session.name, side.session.stops)
     pairs = _paired(before, after)
@@ -62,12 +61,6 @@ def _names(first: Session, second: Session) -> tuple[str, str]:
 
     pairs = zip(traits(first), traits(second), strict=True)
     return next(((one, other) for one, other in pairs if one != other and one and other), ("before", "after"))
-
-
-def _kept(side: Side, selections: Iterable[Selection]) -> Iterator[Selection]:
-    for selection in selections:
-        side.blocks[selection.dag.function, selection.dag.block_number or 0] = selection.dag
-        yield selection
 
 
 def _paired(before: Side, after: Side) -> dict[str, tuple[str | None, str | None]]:

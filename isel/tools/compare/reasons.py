@@ -9,11 +9,13 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from isel.dag.dump.evidence import dag_of
+from isel.dag.dump.printer import format_dag
+from isel.dag.dump.reader import parse_dags
 from isel.dag.nodes import CONSTANTS, Dag, Node
 from isel.machine.code import Code, Statement
 from isel.select import events
 from isel.select.selector import Selector
+from isel.session.blocks import BEFORE_SELECTION
 from isel.session.session import Session
 from isel.table.pattern_text import PatternText, describe
 from isel.table.rules import rule_at
@@ -36,6 +38,13 @@ class Reason(NamedTuple):
     hook: str = ""
 
 
+class _Block(NamedTuple):
+    text: str
+    llvm_versions: range
+    has_exact_floats: bool
+    opt_level: int | None
+
+
 class Side:
     """One input, selected."""
 
@@ -43,7 +52,7 @@ class Side:
         self.name = name
         self.session = session
         self.codes: dict[str, Code] = {}
-        self.blocks: dict[tuple[str, int], Dag] = {}  # selected
+        self._blocks: dict[tuple[str, int], _Block] = {}
         self._reasons: dict[Hashable, Reason] = {}
         self._selector: Selector | None = None
 
@@ -52,6 +61,12 @@ class Side:
         self._selector = self._selector or self.session.own_selector()
         return self._selector
 
+    def remember(self, dag: Dag) -> Dag:
+        """Before selection, which changes it."""
+        block = _Block(format_dag(dag, dag.stage or BEFORE_SELECTION), dag.llvm_versions, dag.has_exact_floats, dag.opt_level)
+        self._blocks[dag.function, dag.block_number or 0] = block
+        return dag
+
     def reason_for(self, statement: Statement, function: str, other: Side) -> Reason:
         origin = statement.instruction.origin
         if statement.is_inline_assembly or origin is None:
@@ -59,17 +74,15 @@ class Side:
         key = function, statement.mnemonic, origin.pattern, origin.hook, statement.operation
         if key not in self._reasons:
             pattern = None if origin.pattern is None else describe(self.session.table, origin.pattern)
-            kind, text = self._cause(statement, self.blocks[function, statement.block], other)
+            kind, text = self._cause(statement, self._blocks[function, statement.block], other)
             self._reasons[key] = Reason(kind, text, pattern, origin.hook)
         return self._reasons[key]
 
-    def _cause(self, statement: Statement, selected: Dag, other: Side) -> tuple[str, str]:
+    def _cause(self, statement: Statement, block: _Block, other: Side) -> tuple[str, str]:
         origin = statement.instruction.origin
         assert origin is not None
-        if selected.dump is None:
-            return UNKNOWN, ""
         id, operation = origin.covered[0]
-        ours, theirs = (side._try(selected, id, origin.offset) for side in (self, other))
+        ours, theirs = (side._try(block, id, origin.offset) for side in (self, other))
         if ours.instruction == theirs.instruction or not (ours.instruction or theirs.instruction):
             return EARLIER, f"the DAG of {other.name} has no such {operation}"
         if other.session.table.name != self.session.table.name:
@@ -80,13 +93,12 @@ class Side:
             return UNKNOWN, f"{other.name} does not select this {operation}"
         if origin.pattern is not None and theirs.pattern != origin.pattern:
             return OUTRANKED, f"for {other.name} a pattern that ranks higher fits"
-        return OPERAND, f"its form depends on the settings"
+        return OPERAND, "its form depends on the settings"
 
-    def _try(self, selected: Dag, id: str, offset: int) -> _Trial:
+    def _try(self, block: _Block, id: str, offset: int) -> _Trial:
         """Select one node of a fresh copy of the block, and hold the pattern that ends at `offset` against it."""
-        assert selected.dump is not None
-        dag, selector = dag_of(selected.dump), self.selector
-        dag.llvm_versions = selected.llvm_versions
+        dag, selector = next(parse_dags(block.text)), self.selector
+        _, dag.llvm_versions, dag.has_exact_floats, dag.opt_level = block
         trial = _Trial()
 
         def listen(event: events.Event) -> None:

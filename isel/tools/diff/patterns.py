@@ -7,9 +7,9 @@ intrinsics change from build to build, and play no part.
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from itertools import combinations
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import combinations, zip_longest
 from typing import Final, NamedTuple
 
 from isel.table import description
@@ -19,6 +19,7 @@ from isel.table.pattern_text import PatternText, checked_tree, condition_text, c
 from isel.table.rules import rules
 from isel.table.steps import Op
 from isel.tools.diff.intrinsic_pairs import Signature, pair_intrinsics
+from isel.tools.diff.written import Change, by_written_pattern
 from isel.tools.fit.conditions import Conditions
 from isel.tools.fit.facts import RuleFacts
 
@@ -32,13 +33,6 @@ KINDS: Final = (ADDED, REMOVED, CHANGED, REGATED, RERANKED)
 _UNNAMED = "?"
 
 
-class Change(NamedTuple):
-    kind: str
-    before: PatternText | None
-    after: PatternText | None
-    detail: str = ""
-
-
 class TableDiff(NamedTuple):
     changes: list[Change]
     added_intrinsics: list[str]
@@ -46,6 +40,7 @@ class TableDiff(NamedTuple):
     changed_fragments: list[str]  # those that both tables use, with other C++
     bytes_before: int  # in LLVM's layout
     bytes_after: int
+    renamed: dict[str, str]  # instructions
 
 
 class _Entry(NamedTuple):
@@ -72,8 +67,10 @@ def diff_tables(before: Table, after: Table) -> TableDiff:
         groups[entry.source, tuple(renumbered.get(number, ~number) for number in entry.intrinsics)][0].append(entry)
     for entry in new:
         groups[entry.source, entry.intrinsics][1].append(entry)
+    renamed = _renamed(groups.values(), old, new)
     changes, kept = [], []
     for olds, news in groups.values():
+        olds[:] = [entry._replace(result=tuple(renamed.get(word, word) for word in entry.result)) for entry in olds]
         for one, other in _paired(olds, news):
             found = list(_changes(before, after, one, other))
             changes += found
@@ -84,7 +81,25 @@ def diff_tables(before: Table, after: Table) -> TableDiff:
     added = _unpaired(after, new, set(renumbered.values()))
     removed = _unpaired(before, old, set(renumbered))
     fragments = _changed_fragments(before, after)
-    return TableDiff(changes, added, removed, fragments, before.llvm_layout.size, after.llvm_layout.size)
+    changes = by_written_pattern(changes, before, after, alike_by_detail=[REGATED])
+    sizes = before.llvm_layout.size, after.llvm_layout.size
+    names = {one.removeprefix("="): other.removeprefix("=") for one, other in sorted(renamed.items())}
+    return TableDiff(changes, added, removed, fragments, *sizes, names)
+
+
+def _renamed(groups: Iterable[tuple[list[_Entry], list[_Entry]]], old: list[_Entry], new: list[_Entry]) -> dict[str, str]:
+    """An instruction that only one table has, where the other always has the same one of its own in its place."""
+    old_names, new_names = ({word for entry in side for word in entry.result if word[0] == "="} for side in (old, new))
+    only_old, only_new = old_names - new_names, new_names - old_names
+    pairs: set[tuple[str, str]] = set()
+    for olds, news in groups if only_old and only_new else ():
+        is_alone = len(olds) == len(news) == 1
+        for one, other in [(olds[0], news[0])] if is_alone else _paired(list(olds), list(news)):
+            differing = {(a, b) for a, b in zip_longest(one.result, other.result) if a != b}
+            if all(a in only_old and b in only_new for a, b in differing):
+                pairs |= differing
+    uses = Counter(name for pair in pairs for name in pair)
+    return {one: other for one, other in pairs if uses[one] == uses[other] == 1}
 
 
 def _changed_fragments(before: Table, after: Table) -> list[str]:
