@@ -38,11 +38,17 @@ def compare(source: Input, request: Request, other: Input | None, against: Reque
         raise IselError(f"{first.name} and {second.name} have no function of the same name")
     changes, sizes = list[Change](), {}
     for name, (old, new) in pairs.items():
-        was, now = (side.codes[key].statements if key is not None else None for side, key in ((before, old), (after, new)))
+        was, now = (
+            side.codes[key].statements if key is not None else None for side, key in ((before, old), (after, new))
+        )
         sizes[name] = None if was is None else len(was), None if now is None else len(now)
         for lines_before, lines_after, went, came in line_changes(was, now, is_one_source) if was and now else ():
             moved = _moved(went, before, old or "", after), _moved(came, after, new or "", before)
             changes.append(Change(name, lines_before, lines_after, *moved))
+    if is_one_source and first.compilation and first.settings.cpu != second.settings.cpu:
+        observer.reporter.note(
+            "what the front end chose for the CPU is in the IR, and so on both sides; to see that too, compare two builds"
+        )
     return Comparison((before.name, after.name), changes, sizes)
 
 

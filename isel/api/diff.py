@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 from isel.api.observer import Observer
 from isel.api.request import TableSpec
-from isel.formats import revisions
 from isel.session.input import Input
 from isel.session.request import Request
 from isel.support.diagnostics import IselError, Location
 from isel.table.bundled import BUNDLED
 from isel.table.model import Table
+from isel.tools.diff import revisions
 from isel.tools.diff.patterns import TableDiff, diff_tables
 from isel.tools.diff.reselect import Reselection, reselect
 
@@ -54,7 +54,9 @@ def open_side(spec: TableSpec, load: Callable[[TableSpec], Table]) -> Table:
     name = spec.name or ""
     if os.path.isdir(name):
         if spec.target is None:
-            raise IselError("this is a folder: to compare checkouts of LLVM, name one target with --target", Location(name))
+            raise IselError(
+                "this is a folder: to compare checkouts of LLVM, name one target with --target", Location(name)
+            )
         return load(spec._replace(name=None, llvm_src=name))
     revision, _, path = name.partition(":")
     if os.path.exists(name) or name in BUNDLED or not (spec.llvm_src or (revision and path.endswith(".td"))):
@@ -68,7 +70,9 @@ def open_side(spec: TableSpec, load: Callable[[TableSpec], Table]) -> Table:
                 raise IselError(f"revision {revision} has no {path}")
             # A folder of includes that is in the repository is taken from the revision too.
             copies = {each: os.path.join(here, os.path.relpath(each)) for each in spec.include_dirs}
-            inside = [each for each, its in copies.items() if os.path.normpath(its).startswith(folder) and os.path.isdir(its)]
+            inside = [
+                each for each, its in copies.items() if os.path.normpath(its).startswith(folder) and os.path.isdir(its)
+            ]
             spec = spec._replace(name=copy, include_dirs=[copies[each] if each in inside else each for each in copies])
         return revisions.with_places_in(revision, load(spec), folder)
 

@@ -10,7 +10,6 @@ from isel.dag.nodes import names_in
 from isel.session.blocks import is_chosen_block
 from isel.session.input import Input
 from isel.session.request import Request
-from isel.session.session import Session
 from isel.support.diagnostics import IselError, Location
 from isel.table.model import Table
 from isel.tools.explain.explanation import Explanation

@@ -27,7 +27,7 @@ MOST_FUNCTIONS = 8  # on which fixes are tried in one run
 
 
 class Wanted(NamedTuple):
-    """`findings` are in the target's terms. `answers` come from the table, for what the target has no more to say of."""
+    """`findings` are in the target's terms. For an instruction that it knows nothing of, the table has `answers`."""
 
     want: str
     findings: list[Finding]
@@ -93,10 +93,12 @@ def _from_the_code(session: Session, request: Request, observer: Observer, want:
             is_chosen = _chooser(scope, names)
             if present := [each for each in code.statements if wanted.matches(each.mnemonic) and is_chosen(each)]:
                 result.present[name] = present
-            sites = [site for site in guide.sites(wanted, code, session.settings) if any(map(is_chosen, site.statements))]
+            sites = [
+                site for site in guide.sites(wanted, code, session.settings) if any(map(is_chosen, site.statements))
+            ]
             asked += [name] * bool(sites)
             if sites and len(asked) <= MOST_FUNCTIONS:
-                experiment = trials and ir and Experiment(trials, ir, session.settings, target, wanted)
+                experiment = Experiment(trials, ir, session.settings, target, wanted) if trials and ir else None
                 result.findings.extend(findings_in(name, sites, experiment))
     observer.finished(session.name, session.stops)
     if len(asked) > MOST_FUNCTIONS:

@@ -8,6 +8,7 @@ import shlex
 
 from isel.api.compare import compare
 from isel.cli import options, report
+from isel.cli.main import with_joined_values
 from isel.session.input import open_input
 from isel.support.diagnostics import IselError
 
@@ -50,4 +51,4 @@ def _against(arguments: argparse.Namespace) -> argparse.Namespace:
         raise IselError(f"cannot read --against: {str(fault).lower()}") from None
     parser = argparse.ArgumentParser(prog="isel compare --against", usage=argparse.SUPPRESS, allow_abbrev=False)
     _add_settings(parser)
-    return parser.parse_args(options.with_joined_values(words), copy.copy(arguments))
+    return parser.parse_args(with_joined_values(words), copy.copy(arguments))

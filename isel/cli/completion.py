@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from collections.abc import Iterable, Sequence
 
-from isel.cli.commands import COMMANDS, parser_of
+from isel.cli.main import COMMANDS, parser_of
 
 _BASH = """\
 _isel() {

@@ -34,7 +34,10 @@ def print_comparison(
     counts = [sum(moved.times for change in changes for moved in side(change)) for side in (_went, _came)]
     outcome = f"{counts[0]:,} went (-), {counts[1]:,} came (+)" if changes else "no instruction came or went"
     unchanged = f"; {same:,} of {len(sizes):,} functions are the same" if len(sizes) > 1 else ""
-    print_lines(console, [Text(line, "title") for line in wrap(f"{names[0]} to {names[1]}: {outcome}{unchanged}", console.width)])
+    print_lines(
+        console,
+        [Text(line, "title") for line in wrap(f"{names[0]} to {names[1]}: {outcome}{unchanged}", console.width)],
+    )
 
 
 def _went(change: Change) -> tuple[Moved, ...]:
@@ -48,13 +51,17 @@ def _came(change: Change) -> tuple[Moved, ...]:
 def _function(console: Console, changes: Iterable[Change]) -> Iterator[Text]:
     alike: dict[object, list[Change]] = {}
     for change in changes:
-        kinds = (frozenset((moved.mnemonic, moved.reason.text) for moved in side) for side in (change.went, change.came))
+        kinds = (
+            frozenset((moved.mnemonic, moved.reason.text) for moved in side) for side in (change.went, change.came)
+        )
         alike.setdefault(tuple(kinds), []).append(change)
     for group in alike.values():
         before = _lines(line for change in group for line in change.lines_before)
         after = _lines(line for change in group for line in change.lines_after)
         where = after if before in ("", after) else f"{after or 'removed'}, was {before}"
-        yield from (Text(f"  {line}", "place") for line in wrap(where or "with no source line", console.width - 2, "  "))
+        yield from (
+            Text(f"  {line}", "place") for line in wrap(where or "with no source line", console.width - 2, "  ")
+        )
         yield from _moved(console, "-", "bad", [moved for change in group for moved in change.went])
         yield from _moved(console, "+", "good", [moved for change in group for moved in change.came])
 

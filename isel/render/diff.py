@@ -21,7 +21,10 @@ def print_diff(difference: TableDiff, nodes: Sequence[Reselection], has_inputs: 
         if pattern := after or before:
             lines = pattern_lines(console, kind.ljust(_LABEL_WIDTH), pattern)
             remarks = filter(None, (detail, f"and {forms - 1:,} more of its forms" * (forms > 1)))
-            print_lines(console, lines + [line for each in remarks for line in labelled(console, " " * _LABEL_WIDTH, each, "title")])
+            print_lines(
+                console,
+                lines + [line for each in remarks for line in labelled(console, " " * _LABEL_WIDTH, each, "title")],
+            )
     lists = {
         "instructions renamed": [f"{before} to {after}" for before, after in difference.renamed.items()],
         "intrinsics added": difference.added_intrinsics,

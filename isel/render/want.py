@@ -4,45 +4,61 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, pairwise, repeat
 
 from rich.console import Console
 from rich.text import Text
 
 from isel.machine.code import Statement
-from isel.render.console import text
+from isel.render.console import text, wrap
 from isel.render.patterns import labelled, print_lines, some_of
 from isel.tools.want.findings import Finding, Fix, lines_of
 
 _LABEL_WIDTH = 8
+_WIDEST = 100
 _MOST_LINES = 6
 
 
 def print_findings(console: Console, findings: Sequence[Finding], present: Mapping[str, list[Statement]]) -> None:
-    parts = [list(_finding(console, finding)) for finding in findings]
+    parts = []
+    for previous, finding in pairwise([None, *findings]):
+        assert finding is not None
+        is_first = previous is None or previous.function != finding.function
+        parts.append([*[text(finding.function or "the block", "title")] * is_first, *_finding(console, finding)])
     if present:
         places = [f"{name}: {_found(statements)}" for name, statements in present.items()]
-        shown = [*places[:_MOST_LINES], *[f"and in {len(places) - _MOST_LINES:,} more functions"] * (len(places) > _MOST_LINES)]
-        parts.append([Text("It is there already", "title"), *(line for place in shown for line in labelled(console, "", place))])
+        shown = [
+            *places[:_MOST_LINES],
+            *[f"and in {len(places) - _MOST_LINES:,} more functions"] * (len(places) > _MOST_LINES),
+        ]
+        parts.append(
+            [Text("It is there already", "title"), *(line for place in shown for line in labelled(console, "", place))]
+        )
     for index, lines in enumerate(parts):
         print_lines(console, [Text()] * bool(index) + lines)
 
 
 def _finding(console: Console, finding: Finding) -> Iterator[Text]:
     def field(label: str, content: str, style: str = "") -> list[Text]:
-        return labelled(console, label.ljust(_LABEL_WIDTH), content, style)
+        lines = wrap(content, min(console.width, _WIDEST) - _LABEL_WIDTH - 2)
+        labels = chain([label], repeat(""))
+        return [Text.assemble((f"  {next(labels):{_LABEL_WIDTH}}", "title"), (line, style)) for line in lines]
 
-    yield text(finding.function or "the block", "title")
     yield from field("Found", _found(finding.statements), "node")
     for index, cause in enumerate(finding.causes or ["isel does not know what stopped it here."]):
-        yield from field("and" if index else "Cause", cause, "bad")
+        yield from field("and" if index else "Suspect" if finding.has_resisted else "Cause", cause, "bad")
     for index, fix in enumerate(finding.fixes):
         is_tried = fix.gain is not None
-        yield from field("or" if index else "Fix" if is_tried else "Hint", _summary(fix), "good" if is_tried else "unsure")
+        yield from field(
+            "or" if index else "Fix" if is_tried else "Hint", _summary(fix), "good" if is_tried else "unsure"
+        )
         for tool in ("llc", "clang"):
             if flags := fix.flags(tool):  # on one line, so that it can be copied
                 yield Text.assemble(f"    {tool}".ljust(2 + _LABEL_WIDTH), text(flags, "instruction"))
     if finding.has_resisted:
-        yield from field("No fix", "Real LLVM does not use it even with that changed, so there is more to it.", "unsure")
+        yield from field(
+            "No fix", "Real LLVM does not use it even with that changed, so there is more to it.", "unsure"
+        )
 
 
 def _summary(fix: Fix) -> str:

@@ -84,7 +84,11 @@ def _json(session: Session, request: Request, selections: Iterable[Selection]) -
 
 
 def _functions(
-    session: Session, request: Request, selections: Iterable[Selection], instructions: InstructionSet, warns: bool = True
+    session: Session,
+    request: Request,
+    selections: Iterable[Selection],
+    instructions: InstructionSet,
+    warns: bool = True,
 ) -> Iterator[MachineFunction]:
     """One that failed is left out, unless the request is to keep going."""
     from isel.machine.lower import by_function, lower_function

@@ -75,11 +75,15 @@ def _same_lines(old: _Lines, new: _Lines) -> Iterator[_Pair]:
 def _aligned_lines(old: _Lines, new: _Lines) -> Iterator[_Pair]:
     """An edit moves the lines after it, so lines are matched by their instructions, as a diff matches text."""
     olds, news = ([line for line in lines if line != _NO_LINE] for lines in (old, new))
-    contents = ([frozenset(_counts(side[line]).items()) for line in lines] for side, lines in ((old, olds), (new, news)))
-    for tag, old_start, old_end, new_start, new_end in SequenceMatcher(None, *contents, autojunk=False).get_opcodes():
+    was, now = [_content(old[line]) for line in olds], [_content(new[line]) for line in news]
+    for tag, old_start, old_end, new_start, new_end in SequenceMatcher(None, was, now, autojunk=False).get_opcodes():
         ones, others = olds[old_start:old_end], news[new_start:new_end]
         if tag != "equal" and len(ones) == len(others):
             yield from (([one], [other]) for one, other in zip(ones, others, strict=True))
         elif tag != "equal":
             yield ones, others
     yield [_NO_LINE], [_NO_LINE]
+
+
+def _content(statements: Iterable[Statement]) -> frozenset[tuple[str, int]]:
+    return frozenset(_counts(statements).items())

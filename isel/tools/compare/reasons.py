@@ -63,7 +63,9 @@ class Side:
 
     def remember(self, dag: Dag) -> Dag:
         """Before selection, which changes it."""
-        block = _Block(format_dag(dag, dag.stage or BEFORE_SELECTION), dag.llvm_versions, dag.has_exact_floats, dag.opt_level)
+        block = _Block(
+            format_dag(dag, dag.stage or BEFORE_SELECTION), dag.llvm_versions, dag.has_exact_floats, dag.opt_level
+        )
         self._blocks[dag.function, dag.block_number or 0] = block
         return dag
 
@@ -86,7 +88,10 @@ class Side:
         if ours.instruction == theirs.instruction or not (ours.instruction or theirs.instruction):
             return EARLIER, f"the DAG of {other.name} has no such {operation}"
         if other.session.table.name != self.session.table.name:
-            return UNKNOWN, f"{other.session.table.name} selects {theirs.instruction[0] if theirs.instruction else 'nothing'}"
+            return (
+                UNKNOWN,
+                f"{other.session.table.name} selects {theirs.instruction[0] if theirs.instruction else 'nothing'}",
+            )
         if theirs.objection:
             return PREDICATE, f"{theirs.objection} for {other.name}"
         if not theirs.instruction:

@@ -15,7 +15,7 @@ from typing import Final, NamedTuple
 from isel.table import description
 from isel.table.description import Tree
 from isel.table.model import Table
-from isel.table.pattern_text import PatternText, checked_tree, condition_text, conjuncts, describe
+from isel.table.pattern_text import checked_tree, condition_text, conjuncts, describe
 from isel.table.rules import rules
 from isel.table.steps import Op
 from isel.tools.diff.intrinsic_pairs import Signature, pair_intrinsics
@@ -87,7 +87,9 @@ def diff_tables(before: Table, after: Table) -> TableDiff:
     return TableDiff(changes, added, removed, fragments, *sizes, names)
 
 
-def _renamed(groups: Iterable[tuple[list[_Entry], list[_Entry]]], old: list[_Entry], new: list[_Entry]) -> dict[str, str]:
+def _renamed(
+    groups: Iterable[tuple[list[_Entry], list[_Entry]]], old: list[_Entry], new: list[_Entry]
+) -> dict[str, str]:
     """An instruction that only one table has, where the other always has the same one of its own in its place."""
     old_names, new_names = ({word for entry in side for word in entry.result if word[0] == "="} for side in (old, new))
     only_old, only_new = old_names - new_names, new_names - old_names

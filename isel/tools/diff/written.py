@@ -18,7 +18,9 @@ class Change(NamedTuple):
     forms: int = 1  # the patterns of the table that changed alike, of which this is the first
 
 
-def by_written_pattern(changes: list[Change], before: Table, after: Table, alike_by_detail: Iterable[str]) -> list[Change]:
+def by_written_pattern(
+    changes: list[Change], before: Table, after: Table, alike_by_detail: Iterable[str]
+) -> list[Change]:
     """If all that a `def` in a multiclass makes has changed, that is one entry. Otherwise each `defm` has its own.
 
     Changes of the kinds in `alike_by_detail` go together only if they also say the same.

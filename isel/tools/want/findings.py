@@ -58,6 +58,7 @@ class Finding(NamedTuple):
             "function": self.function,
             "sites": list(map(site_document, self.sites)),
             "causes": list(self.causes),
+            "resisted": self.has_resisted,
             "fixes": [fix.document() for fix in self.fixes],
         }
 

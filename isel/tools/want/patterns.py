@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Final, NamedTuple
 
@@ -11,12 +10,11 @@ from isel.dag.nodes import Dag, Node
 from isel.dag.opcodes import folded
 from isel.select import events
 from isel.select.selector import Selector
-from isel.support.diagnostics import IselError, did_you_mean
 from isel.support.valuetypes import shape
-from isel.table.description import INSTRUCTION, PatternInfo, Place, Tree
+from isel.table.description import PatternInfo
 from isel.table.model import Table
 from isel.table.pattern_text import PatternText, describe
-from isel.table.rules import Rule, rule_at
+from isel.table.rules import Rule
 from isel.tools.explain.explanation import FAILS, HOLDS, UNSURE, Near, near_document
 from isel.tools.explain.rows import by_distance, lined_up
 from isel.tools.fit.compare import Comparer, Comparison

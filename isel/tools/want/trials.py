@@ -18,7 +18,9 @@ from isel.targets.wants import Mnemonic, Remedy
 class Experiment:
     """On one function."""
 
-    def __init__(self, trials: Trials, function: IrFunction, settings: Settings, target: Target, wanted: Mnemonic) -> None:
+    def __init__(
+        self, trials: Trials, function: IrFunction, settings: Settings, target: Target, wanted: Mnemonic
+    ) -> None:
         self._trials = trials
         self._function = function
         self._settings = settings

@@ -24,7 +24,9 @@ def fused_sites(question: Question) -> Iterator[Site]:
     for total in question.statements("add", "sub"):
         if not re.fullmatch(_FLOAT, total.words[-1]) or not question.has_wanted_type(total.words[-1]):
             continue
-        terms = [term for each in code.feeding(total) for term in (code.feeding(each) if each.words[0] == "neg" else [each])]
+        terms = [
+            term for each in code.feeding(total) for term in (code.feeding(each) if each.words[0] == "neg" else [each])
+        ]
         if product := next((term for term in terms if term.words[0] == "mul"), None):
             yield Site((product, total), tuple(_against_fusing(question, product, total)))
 
@@ -44,7 +46,11 @@ def _against_fusing(question: Question, product: Statement, total: Statement) ->
         cause += f"{'lack' if len(lacking) > 1 else 'lacks'} the flag `contract`, and fp-contract is not fast."
         launch = "Launch the kernel with enable_fp_fusion=True."
         remedies = (
-            Remedy("Put `contract` on both.", clang="-ffp-contract=fast", edit=edits.with_flag("contract", "f(?:mul|add|sub)")),
+            Remedy(
+                "Put `contract` on both.",
+                clang="-ffp-contract=fast",
+                edit=edits.with_flag("contract", "f(?:mul|add|sub)"),
+            ),
             option(launch if question.is_triton else "Allow it everywhere.", "fp-contract", "fast")._replace(clang=""),
         )
         obstacles.append(Obstacle(cause, remedies[question.is_triton :]))
@@ -64,7 +70,9 @@ def wide_sites(question: Question) -> Iterator[Site]:
                 obstacles = [Obstacle("The product is computed in another block than the sum.")]
             elif not flag_option(question.settings, "nvptx-mad-wide-opt"):
                 remedy = option("Turn the option on, as Triton does.", "nvptx-mad-wide-opt")
-                obstacles.append(Obstacle("Its patterns require the option nvptx-mad-wide-opt, which is off.", (remedy,)))
+                obstacles.append(
+                    Obstacle("Its patterns require the option nvptx-mad-wide-opt, which is off.", (remedy,))
+                )
             yield Site((product, total), tuple(obstacles))
 
 
@@ -94,12 +102,20 @@ def _against_approximating(question: Question, exact: Statement) -> list[Obstacl
         cause = f"{exact.operation} names its own precision."
         advice = "Call libdevice.fast_dividef()." if question.is_triton else "Call __fdividef()."
         edit = edits.with_intrinsics_renamed(rf"{found[1]}\.{found[2]}\b", f"{found[1]}.approx.f")
-        return [Obstacle(cause, () if is_full else (Remedy("Call the approximate root." if is_root else advice, edit=edit),))]
+        return [
+            Obstacle(
+                cause, () if is_full else (Remedy("Call the approximate root." if is_root else advice, edit=edit),)
+            )
+        ]
     name = "nvptx-prec-sqrtf32" if is_root else "nvptx-prec-divf32"
     what = "square root" if is_root else "division"
     everywhere = option(f"Approximate every {what} of floats.", name, "1" if is_full else "0")
     if is_full or name in question.settings.options:
-        return [Obstacle(f"The option {name} decides, and is {question.settings.options.get(name, 'not set')}.", (everywhere,))]
+        return [
+            Obstacle(
+                f"The option {name} decides, and is {question.settings.options.get(name, 'not set')}.", (everywhere,)
+            )
+        ]
     edit = edits.with_flag("afn", r"call(?=.*@llvm\.sqrt)" if is_root else "fdiv")
     flagged = Remedy(f"Put `afn` on the {what}.", clang="-fapprox-func", edit=edit)
     return [Obstacle(f"The {what} lacks the flag `afn`, so it must be rounded exactly.", (flagged, everywhere))]
@@ -151,7 +167,9 @@ def _against_packing(question: Question, statement: Statement, type: str) -> lis
     name = "nvptx-no-f32x2" if type == "f32" else "nvptx-no-f16-math"
     if type != "bf16" and flag_option(question.settings, name):
         obstacles.append(Obstacle(f"The option {name} is on.", (option("Turn it off.", name, "0"),)))
-    if question.ir is None or not re.search(rf"\b(?:f(?:add|sub|mul|neg)|call)\b[\w ]*<\d+ x {lane}>", question.ir.body.text):
+    if question.ir is None or not re.search(
+        rf"\b(?:f(?:add|sub|mul|neg)|call)\b[\w ]*<\d+ x {lane}>", question.ir.body.text
+    ):
         widened = ", as floats" if statement.words[-1] == "f32" != type else ""
         advice = f"Keep the values as {lane}s, two to a thread." if question.is_triton else f"Compute on {pair}."
         remedy = Remedy(advice, edit=edits.with_paired_operation(_IN_IR[opcode], lane), is_elsewhere=True)

@@ -79,9 +79,9 @@ def with_alignment(operation: str, alignment: int) -> Edit:
     """Of accesses that LLVM may merge, only the first one's alignment counts, so they all get it."""
 
     def raised(found: re.Match[str]) -> str:
-        return f"{found[1]}, align {max(alignment, int(found[2] or 0))}"
+        return re.sub(r"\balign (\d+)", lambda old: f"align {max(alignment, int(old[1]))}", found[0])
 
-    access = rf"(?m)^([ \t]*(?:%{NAME} = )?{operation} .*, ptr(?: addrspace\(\d+\))? [%@]{NAME})(?:, align (\d+))?"
+    access = rf"(?m)^[ \t]*(?:%{NAME} = )?(?:{operation} |.*@llvm\.mem(?:cpy|move|set)).*"
     return lambda function: re.sub(access, raised, function)
 
 
@@ -111,5 +111,7 @@ def with_paired_operation(operation: str, lane: str) -> Edit:
     else:
         computed = f"call {pair} @llvm.{operation}({', '.join(f'{pair} {operand}' for operand in operands)})"
     lines = [f"{operand} = load volatile {pair}, ptr null" for operand in operands]
-    code = "".join(f"  {line}\n" for line in (*lines, f"%isel.r = {computed}", f"store volatile {pair} %isel.r, ptr null"))
+    code = "".join(
+        f"  {line}\n" for line in (*lines, f"%isel.r = {computed}", f"store volatile {pair} %isel.r, ptr null")
+    )
     return lambda function: re.sub(r"(?m)^(?=[ \t]*ret\b)", code, function, count=1)

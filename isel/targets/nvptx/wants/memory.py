@@ -119,8 +119,8 @@ def _left_narrow(question: Question, size: int) -> Obstacle:
     if not question.is_triton:
         return question.written_as_assembly()
     cause = (
-        f"Triton chose the width before LLVM ran. It widens an access only if it can prove that each thread's addresses "
-        f"are contiguous and aligned to {size} bytes, and that the mask is the same for all of them."
+        "Triton chose the width before LLVM ran. It widens an access only if it can prove that each thread's "
+        f"addresses are contiguous and aligned to {size} bytes, and that the mask is the same for all of them."
     )
     advice = "Pass pointers, sizes and strides that are multiples of 16, or use tl.multiple_of and tl.max_contiguous."
     return Obstacle(cause, (Remedy(advice),))
@@ -137,13 +137,19 @@ def _against_merging(question: Question, run: Sequence[Statement], size: int) ->
     alignment = min((memory.align or 1 for memory in first.instruction.memory), default=0)
     if alignment < size:
         has = f"has alignment {alignment}" if alignment else "is not known to be aligned"
-        advice = f"If the address is aligned, say so: use a vector type such as float4, or __builtin_assume_aligned(p, {size})."
+        advice = (
+            f"If it is aligned, say so: p = (T *)__builtin_assume_aligned(p, {size}), or use a type such as float4."
+        )
         remedy = Remedy(advice, edit=edits.with_alignment("load" if is_load else "store", size))
         obstacles.append(Obstacle(f"The first access {has}, and a vector of {size} bytes needs {size}.", (remedy,)))
     if between := _conflict_within(question, run, (*_WRITING, *["ld"] * (not is_load))):
         pointers = range(len(question.ir.arguments)) if question.ir else ()
-        remedy = Remedy("Declare the pointers `__restrict__`.", edit=edits.with_argument_attributes("noalias", pointers))
-        obstacles.append(Obstacle(f"The {between.mnemonic}{_at(between)} comes between them, and may alias.", (remedy,)))
+        remedy = Remedy(
+            "Declare the pointers `__restrict__`.", edit=edits.with_argument_attributes("noalias", pointers)
+        )
+        obstacles.append(
+            Obstacle(f"The {between.mnemonic}{_at(between)} comes between them, and may alias.", (remedy,))
+        )
     return obstacles
 
 
@@ -179,7 +185,6 @@ def _against_naming(
         return [Obstacle(f"{_named(question, unknown).capitalize()} of a kernel points into global memory.")]
     where = " of a function that was not inlined" * (unknown.kind == ARGUMENT)
     number = next(number for number, name in SPACE_NAMES.items() if name == space)
-    test = {"const": "Constant"}.get(space, space.capitalize())
-    advice = f"If it always points into {space} memory, say so before the access: __builtin_assume(__is{test}(p))."
+    advice = f"If it always points into {space} memory, cast it: (__attribute__((address_space({number}))) T *)p."
     cause = f"LLVM infers a space from where a pointer comes from, and this is {_named(question, unknown)}{where}."
     return [Obstacle(cause, (Remedy(advice, edit=edits.with_accesses_in(number)),))]

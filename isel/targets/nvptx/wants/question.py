@@ -58,7 +58,11 @@ class Question:
             f"--cuda-gpu-arch={gpu}" + f" --cuda-feature={feature}" * (subtarget.ptx < ptx),
             adjust=lambda settings: settings._replace(cpu=gpu, features=feature * (subtarget.ptx < ptx)),
         )
-        return [Obstacle(f"It needs {' and '.join(needs)}; this is {subtarget.gpu} with PTX {subtarget.ptx / 10}.", (remedy,))]
+        return [
+            Obstacle(
+                f"It needs {' and '.join(needs)}; this is {subtarget.gpu} with PTX {subtarget.ptx / 10}.", (remedy,)
+            )
+        ]
 
     def written_as_assembly(self, advice: str = "") -> Obstacle:
         writer = "Triton wrote it" if self.is_triton else "It is written"

@@ -23,7 +23,9 @@ def extract(revision: str, within: str, into: str) -> str:
     entries = (entry.split(b"\t", 1) for entry in listing.split(b"\0") if entry.startswith(_REGULAR_FILE))
     blobs = {os.fsdecode(path): details.split()[2] for details, path in entries}
     blobs = {path: blob for path, blob in blobs.items() if _WANTED.search(path) and ".." not in path.split("/")}
-    contents = io.BytesIO(_git(within, "cat-file", "--batch", request=b"".join(blob + b"\n" for blob in blobs.values())))
+    contents = io.BytesIO(
+        _git(within, "cat-file", "--batch", request=b"".join(blob + b"\n" for blob in blobs.values()))
+    )
     for path in blobs:
         *_, size = contents.readline().split()
         if not size.isdigit():
@@ -38,7 +40,9 @@ def with_places_in(revision: str, table: Table, folder: str) -> Table:
     """Its patterns are said to be at `REVISION:/path`, since the folder does not last."""
 
     def moved(place: Place) -> Place:
-        return place._replace(file=os.path.normpath(place.file).replace(folder, f"{revision}:")) if place.file else place
+        return (
+            place._replace(file=os.path.normpath(place.file).replace(folder, f"{revision}:")) if place.file else place
+        )
 
     patterns = [
         info._replace(place=moved(info.place), instantiated_at=tuple(map(moved, info.instantiated_at)))
