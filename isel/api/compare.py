@@ -47,7 +47,7 @@ def compare(source: Input, request: Request, other: Input | None, against: Reque
             changes.append(Change(name, lines_before, lines_after, *moved))
     if is_one_source and first.compilation and first.settings.cpu != second.settings.cpu:
         observer.reporter.note(
-            "what the front end chose for the CPU is in the IR, and so on both sides; to see that too, compare two builds"
+            "what the front end chose for its CPU is in the IR, on both sides; to see that change, compare two builds"
         )
     return Comparison((before.name, after.name), changes, sizes)
 

@@ -11,12 +11,15 @@ from isel.cli import options, report
 from isel.cli.main import with_joined_values
 from isel.session.input import open_input
 from isel.support.diagnostics import IselError
+from isel.targets.registry import DEFAULT
+
+_EXAMPLE = f"'--cpu {DEFAULT.example_cpu}'"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("input", metavar="INPUT", help=options.INPUT_HELP)
     parser.add_argument("other", nargs="?", metavar="INPUT2", help="another version of it")
-    parser.add_argument("--against", metavar="FLAGS", help="the flags that differ for the second: '--cpu sm_90'")
+    parser.add_argument("--against", metavar="FLAGS", help=f"the flags that differ for the second: {_EXAMPLE}")
     parser.add_argument("--function", default="", metavar="F", help="only this function")
     parser.add_argument("--json", action="store_true", help="print JSON")
     _add_settings(parser)
@@ -29,7 +32,7 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.other is None and not arguments.against:
-        raise IselError("give a second input, or the flags that are to differ, as in --against='--cpu sm_90'")
+        raise IselError(f"give a second input, or the flags that are to differ, as in --against={_EXAMPLE}")
     observer = report.make_observer()
     request, against = (options.request_from(flags, observer) for flags in (arguments, _against(arguments)))
     other = None if arguments.other is None else open_input(arguments.other)

@@ -25,6 +25,7 @@ COMMANDS = {
     "trace": "show the patterns tried on each node, and why each failed",
     "explain": "give the cause and the fix of a 'Cannot select' error",
     "needs": "give the oldest GPU and PTX version that compile some IR, and why",
+    "compare": "show which instructions change with a setting, or between two versions of a kernel",
     "gen": "compile patterns to a matcher table, or convert a table",
     "show": "find patterns in a table, or list its bytes",
     "lint": "find patterns that can never win",
@@ -32,6 +33,7 @@ COMMANDS = {
     "coverage": "show which patterns win on some inputs",
     "dag": "print the DAGs that LLVM builds from IR",
     "records": "print the records of a TableGen file",
+    "completion": "print a script that completes commands, flags and GPUs in your shell",
 }
 
 
@@ -70,18 +72,22 @@ def _dispatch(argv: list[str]) -> int:
     if argv[:1] != ["gen"] and {"-gen-dag-isel", "--gen-dag-isel"} & set(argv):
         argv.insert(0, "gen")  # called the way LLVM's build calls llvm-tblgen
     name = argv[0] if argv and argv[0] in COMMANDS else _overview().parse_args(argv[:1] or ["--help"]).command
-    command = import_module(f"isel.cli.{name}")
-    parser = argparse.ArgumentParser(prog=f"isel {name}", description=COMMANDS[name], allow_abbrev=False)
-    command.configure(parser)
-    status: int = command.run(parser.parse_intermixed_args(_with_joined_values(argv[1:])))
+    arguments = parser_of(name).parse_intermixed_args(with_joined_values(argv[1:]))
+    status: int = import_module(f"isel.cli.{name}").run(arguments)
     return status
 
 
-def _with_joined_values(argv: list[str]) -> list[str]:
+def parser_of(name: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog=f"isel {name}", description=COMMANDS[name], allow_abbrev=False)
+    import_module(f"isel.cli.{name}").configure(parser)
+    return parser
+
+
+def with_joined_values(argv: list[str]) -> list[str]:
     """argparse would take the value of `--features -a` for another flag. llc takes one dash or two."""
     joined: list[str] = []
     for word in argv:
-        if joined and joined[-1] in ("--features", "-mattr", "--option") and word.startswith("-"):
+        if joined and joined[-1] in ("--features", "-mattr", "--option", "--against") and word.startswith("-"):
             joined[-1] += f"={word}"
         elif word.partition("=")[0] in ("--mtriple", "--mcpu", "--mattr"):
             joined.append(word[1:])

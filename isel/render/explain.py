@@ -15,7 +15,7 @@ from isel.table.pattern_text import PatternText
 from isel.tools.explain.explanation import FAILS, HOLDS, SELECTS, UNDECIDED, Explanation, Near
 
 if TYPE_CHECKING:
-    from isel.tools.explain.want import WantAnswer
+    from isel.tools.want.patterns import WantAnswer
 
 _LABEL_WIDTH = 10
 _WIDEST = 100

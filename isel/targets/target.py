@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from isel.table.model import Table
     from isel.targets.advice import Advisor, Arrival
     from isel.targets.ladder import Ladder
+    from isel.targets.wants import Guide
 
 
 class Clues(NamedTuple):
@@ -132,6 +133,16 @@ class Target:
     def ladder(self, llvm: int, reporter: Reporter) -> Ladder | None:
         """For `isel needs`, where the subtargets are in an order that LLVM's lists do not tell."""
         return None
+
+    def guide(self, table: Table) -> Guide:
+        """Where an instruction that the user wants could have been, and what stops it."""
+        from isel.targets.wants import Guide
+
+        return Guide()
+
+    def cpus(self) -> Sequence[str]:
+        """Those that are known without a table."""
+        return ()
 
     def cpu_for(self, clue: str) -> str:
         """The CPU that a match of `clues.cpus` stands for."""

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from isel.table.model import Table
     from isel.targets.advice import Advisor, Arrival
     from isel.targets.ladder import Ladder
+    from isel.targets.wants import Guide
 
 
 class Nvptx(Target):
@@ -102,6 +103,16 @@ class Nvptx(Target):
         from isel.targets.nvptx.ladder import PtxLadder
 
         return PtxLadder(llvm, reporter)
+
+    def guide(self, table: Table) -> Guide:
+        from isel.targets.nvptx.wants.guide import PtxGuide
+
+        return PtxGuide(table)
+
+    def cpus(self) -> list[str]:
+        from isel.targets.nvptx import gpus
+
+        return gpus.gpus(gpus.NEWEST_LLVM)
 
     def cpu_for(self, clue: str) -> str:
         return clues.gpu_for(clue)

@@ -69,10 +69,21 @@ def test_a_pattern_is_named_by_any_line_of_its_definition():
         (("--node", "t5", "--want", "MAD"), "did you mean 'MADD'?"),
         (("--node", "t5", "--want", "toy.td:1"), "no pattern of toy is written at toy.td:1"),
         (("--node", "t50", "--want", "MADD"), "there is no node t50"),
-        (("--want", "MADD"), "--want needs --node"),
     ],
 )
 def test_bad_usage(flags, message):
     status, _, errors = run_explain(DAG, "--table", "toy", *flags)
     assert status == 2
     assert message in errors
+
+
+@pytest.mark.parametrize("want", ["MADD", "madd"])
+def test_without_a_node_the_nearest_are_found(want):
+    answers = document(DAG, "--table", "toy", "--cpu", "toy1", "--want", want)["answers"]
+    assert (answers[0]["node"][:3], answers[0]["outcome"]) == ("t5:", "fails")
+    assert "hasFuse()" in answers[0]["reason"]
+
+
+def test_it_says_so_where_there_is_no_place():
+    status, output, _ = run_explain(DAG, "--table", "toy", "--want", "LOAD")
+    assert (status, output.split(":")[0]) == (0, "There is no place for LOAD here")
