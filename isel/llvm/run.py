@@ -10,7 +10,7 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, NamedTuple, cast
@@ -30,6 +30,7 @@ _INSTALL = 'run `pip install ".[llvm]"` in a checkout of isel, or `pip install "
 _OWN_BUILD = "or give an llc that was built with assertions, with --llc PATH"
 # LLVM walks the whole module for each global or memory operand that it prints, so a big one is compiled in slices.
 _BATCH = 64
+_WORKERS_OPTIONS = ("fp-contract", "target-abi", "relocation-model", "code-model")  # it does for them what llc does
 _FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "SIGQUIT", "SIGXCPU", "SIGXFSZ")
 _OUT_OF_MEMORY = r"LLVM ERROR: out of memory|terminate called .*bad_alloc|(?s:Traceback.*\nMemoryError)"
 
@@ -100,6 +101,16 @@ class Llvm:
     @cached_property
     def name(self) -> str:
         return f"LLVM {self.library.release}"
+
+    def unknown_among(self, options: Iterable[str]) -> list[str]:
+        """llvmlite passes over an option that it lacks in silence, where llc stops."""
+        doubtful = [name for name in options if name not in attributes.OPTIONS and name not in _WORKERS_OPTIONS]
+        if not doubtful or not self.is_llvmlite:
+            return []
+        listed = re.findall(
+            r"(?m)^ +--?([\w.-]+)", self.call(["--help-list-hidden"], b"").stdout.decode(errors="replace")
+        )
+        return [name for name in doubtful if name not in listed]
 
     def module_text(self, data: bytes, name: str, reporter: Reporter) -> str:
         """The text of an `.ll` or `.bc` file, as this LLVM can read it."""

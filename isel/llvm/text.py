@@ -79,6 +79,13 @@ def function_attribute(text: str, name: str) -> str:
     return found[1] if found else ""
 
 
+def shared_features(text: str) -> str:
+    """Those in the `"target-features"` of every function that has the attribute. The others are one function's own."""
+    first, *others = [flags.split(",") for flags in re.findall(r'"target-features"="([^"\n]*)"', text)] or [[]]
+    shared = set(first).intersection(*others)
+    return ",".join(flag for flag in first if flag in shared)
+
+
 def for_any_target(text: str) -> str:
     """Leave triple and layout to the code generator. Constructor lists hold no code, and GPUs refuse them."""
     return re.sub(r'(?m)^[ \t]*(?:target (?:triple|datalayout) *= *"[^"\n]*"|@llvm\.global_[cd]tors *=.*)', "", text)

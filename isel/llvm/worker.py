@@ -77,6 +77,9 @@ def main() -> None:
     try:
         if arguments.version:
             print("LLVM version", ".".join(map(str, llvm.llvm_version_info)))
+        elif "--help-list-hidden" in options:
+            llvm.initialize_all_targets()
+            llvm.set_option("llc", "--help-list-hidden")
         elif arguments.disassemble:
             sys.stdout.buffer.write(str(llvm.parse_bitcode(sys.stdin.buffer.read())).encode())
         elif arguments.reprint:

@@ -49,11 +49,14 @@ def compile_ir(source: Input, request: Request, reporter: Reporter) -> tuple[Com
     if own.partition("-")[0] not in ("", triple.partition("-")[0]):
         reporter.note(f"{source.name} is written for {own}, and is compiled for {triple}")
     elif not settings.cpu and (cpu := llvm_text.function_attribute(text, "target-cpu")):
-        features = ",".join(filter(None, (llvm_text.function_attribute(text, "target-features"), settings.features)))
+        features = ",".join(filter(None, (llvm_text.shared_features(text), settings.features)))
         settings = settings._replace(cpu=cpu, features=features)
         reporter.note(f"taking --cpu {cpu} from the IR" + (f", with --features {features}" if features else ""))
+    for option in llvm.unknown_among(request.settings.options):
+        reporter.warn(f"llvmlite's LLVM {llvm.version} has no option '{option}', so the DAGs are built without it")
     if back_end := target_of_triple(triple):
         back_end.check_ir(module)
+        settings = back_end.settings_of_producer(settings, text, llvm.version, reporter)
         settings = back_end.settings_for_ir(settings, text, llvm.version, reporter)
         settings = back_end.triton_settings(settings) if llvm.is_triton else settings
     return compilation_of(module.source, llvm, settings), settings

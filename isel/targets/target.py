@@ -90,6 +90,10 @@ class Target:
         """With what the text of the module asks for, beyond its triple and its functions' CPU and features."""
         return settings
 
+    def settings_of_producer(self, settings: Settings, module: str, llvm: int, reporter: Reporter) -> Settings:
+        """With the options that the module's front end would pass. Not for a dump, which anyone may have made."""
+        return settings
+
     def cpu_named(self, word: str) -> str:
         """LLVM's name for a CPU that other tools spell differently."""
         return word

@@ -8,6 +8,7 @@ import pytest
 
 import isel
 from isel.llvm import attributes
+from isel.llvm.text import shared_features
 
 pytestmark = pytest.mark.usefixtures("llvm")
 
@@ -89,6 +90,17 @@ def test_an_attribute_wins_over_its_option():
 
 def test_features_are_added_to_a_functions_own():
     assert attributes.with_features('{ "target-features"="+m" }', "+zbb") == '{ "target-features"="+m,+zbb" }'
+
+
+def test_one_functions_features_are_not_taken_for_the_modules():
+    assert shared_features('{ "target-features"="+a,+b,+c" } { "target-features"="+c,+a" } { nounwind }') == "+a,+c"
+
+
+def test_an_option_that_llvmlite_lacks_gets_a_warning():
+    notes = selected(FUSIBLE, **{"float-abi": "", "min-jump-table-entries": "9", "fp-contract": "on"}).notes
+    assert [note for note in notes if "has no option" in note] == [
+        "warning: llvmlite's LLVM 22 has no option 'float-abi', so the DAGs are built without it"
+    ]
 
 
 def test_short_pointers_come_from_the_layout_unless_the_user_says_otherwise():

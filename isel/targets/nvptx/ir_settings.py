@@ -20,26 +20,33 @@ def is_from_triton(text: str) -> bool:
     return ('"triton"' in text or "@global_smem" in text) and re.search(_TRITON_MARKS, text) is not None
 
 
-def with_module_options(settings: Settings, text: str, llvm: int, reporter: Reporter) -> Settings:
-    """An option that the user gave stays as it is."""
-    options = dict(settings.options)
+def _has_short_pointers(text: str, triple: str) -> bool | None:
+    """None if the module states no layout."""
     layout = re.search(r'(?m)^[ \t]*target datalayout *= *"([^"\n]+)"', text)
     parts = layout[1].split("-") if layout else []
-    is_short = "p3:32:32" in parts and "p:32:32" not in parts and settings.triple.partition("-")[0] != "nvptx"
-    if is_from_triton(text):
-        added = {
-            name: value
-            for name, (value, since) in _TRITON_OPTIONS.items()
-            if name not in options and llvm >= since and (name != _SHORT_POINTERS or is_short or not layout)
-        }
-        if added:
-            flags = " ".join(f"--option {name}{'=' * bool(value)}{value}" for name, value in added.items())
-            reporter.note(f"Triton made this IR, so Triton's options apply: {flags}; your own --option overrides each")
-        options |= added
-    elif is_short and _SHORT_POINTERS not in options:
-        reporter.note(f"taking --option {_SHORT_POINTERS} from the IR, whose data layout has p3:32:32")
-        options[_SHORT_POINTERS] = ""
-    return settings._replace(options=options)
+    return "p3:32:32" in parts and "p:32:32" not in parts and triple.partition("-")[0] != "nvptx" if layout else None
+
+
+def with_layouts_options(settings: Settings, text: str, reporter: Reporter) -> Settings:
+    if _SHORT_POINTERS in settings.options or not _has_short_pointers(text, settings.triple):
+        return settings
+    reporter.note(f"taking --option {_SHORT_POINTERS} from the IR, whose data layout has p3:32:32")
+    return settings._replace(options={**settings.options, _SHORT_POINTERS: ""})
+
+
+def with_tritons_options(settings: Settings, text: str, llvm: int, reporter: Reporter) -> Settings:
+    """An option that the user gave stays as it is."""
+    if not is_from_triton(text):
+        return settings
+    added = {name: value for name, (value, since) in _TRITON_OPTIONS.items() if llvm >= since}
+    if _has_short_pointers(text, settings.triple) is False:
+        del added[_SHORT_POINTERS]
+    new = [
+        f"--option {name}{'=' * bool(value)}{value}" for name, value in added.items() if name not in settings.options
+    ]
+    if new:
+        reporter.note(f"Triton made this IR, so Triton's options apply: {' '.join(new)}; your --option overrides each")
+    return settings._replace(options={**added, **settings.options})
 
 
 def with_known_ptx(settings: Settings, llvm: int, reporter: Reporter) -> Settings:

@@ -61,9 +61,14 @@ class Nvptx(Target):
         check_initializers(module)
 
     def settings_for_ir(self, settings: Settings, module: str, llvm: int, reporter: Reporter) -> Settings:
-        from isel.targets.nvptx.ir_settings import with_known_ptx, with_module_options
+        from isel.targets.nvptx.ir_settings import with_known_ptx, with_layouts_options
 
-        return with_known_ptx(with_module_options(settings, module, llvm, reporter), llvm, reporter)
+        return with_known_ptx(with_layouts_options(settings, module, reporter), llvm, reporter)
+
+    def settings_of_producer(self, settings: Settings, module: str, llvm: int, reporter: Reporter) -> Settings:
+        from isel.targets.nvptx.ir_settings import with_tritons_options
+
+        return with_tritons_options(settings, module, llvm, reporter)
 
     def cpu_named(self, word: str) -> str:
         found = re.fullmatch(r"(?:sm|compute)?[-_ ]?(\d{1,2})\.?(\d[af]?)", word.lower())
