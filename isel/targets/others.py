@@ -7,11 +7,13 @@ from typing import Final
 from isel.llvm.trials.rules import TrialRules
 from isel.targets.target import Clues
 
+X86_CLUES: Final = Clues(tree=r"\b(x86mmx|x86amx)\b")
 X86: Final = TrialRules(
     other_triples=("i686-unknown-linux-gnu",),
     unwanted=r"x32|(?:lvi|retpoline|inline-asm).*|seses|evex512|avx10.*-512|sse-unaligned-mem",
     usual=("+avx2", "+avx512f"),
 )
+AARCH64_CLUES: Final = Clues(tree=r"\b(aarch64svcount|aarch64mfp8|i64x8)\b")
 AARCH64: Final = TrialRules(
     unwanted=r"v8r|fmv|outline-atomics|tpidr.*|.*-aligned-only|zc[mz].*|CONTEXTIDREL2|sve2-.*|crypto",
     usual=("+sve", "+sme"),
@@ -38,10 +40,10 @@ AMDGPU: Final = TrialRules(
     triple="amdgcn--",  # with an operating system, either kernels or shaders are refused
     cpus=r"gfx\w{3,4}",
     richest_cpus=("gfx950", "gfx1250", "gfx1200", "gfx1100", "gfx1030", "gfx942", "gfx90a", "gfx803"),
-    modes=("+wavefrontsize64",),
+    modes=[("+wavefrontsize64", r"gfx1(?!25)\w+")],
     usual=("gfx900", "gfx1100", "gfx1200", "gfx700"),
     functions=(("", ""), ("amdgpu_ps", ""), ("amdgpu_kernel", "")),
-    types=("f32", "i32", "v4f32", "v8f32", "v8i32", "v2i32", "v16f16", "v8f16", "v3i32", "v2f16"),
+    types=("f32", "i32", "v4f32", "v8f32", "v8i32", "v2i32", "v16f16", "v8f16", "v3i32", "v2f16", "v16i16"),
     address_spaces=(1, 3, 0),
 )
 BPF_CLUES: Final = Clues(text=r"(?i)(\be?bpf(?:e[lb])?\b|libbpf|Unsupported atomic operations, please use)")

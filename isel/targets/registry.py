@@ -24,8 +24,15 @@ DEFAULT: Final[Target] = Nvptx()  # for an input that names no target and comes 
 TARGETS: Final = (
     DEFAULT,
     RiscV(),
-    X86("X86", "x86_64-unknown-linux-gnu", "x86|i[3-6]86|amd64", "x86", trials=others.X86),
-    Target("AArch64", "aarch64-unknown-linux-gnu", "aarch64|arm64", "aarch64", trials=others.AARCH64),
+    X86("X86", "x86_64-unknown-linux-gnu", "x86|i[3-6]86|amd64", "x86", clues=others.X86_CLUES, trials=others.X86),
+    Target(
+        "AArch64",
+        "aarch64-unknown-linux-gnu",
+        "aarch64|arm64",
+        "aarch64",
+        clues=others.AARCH64_CLUES,
+        trials=others.AARCH64,
+    ),
     Target("ARM", "armv7-unknown-linux-gnueabihf", "arm(?!64)|thumb", "arm", trials=others.ARM),
     Target(
         "AMDGPU", "amdgcn-amd-amdhsa", "amdgcn|r600", "amdgcn|r600", ("si", "r600"), others.AMD_CLUES, others.AMDGPU

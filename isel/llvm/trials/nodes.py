@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from isel.dag.nodes import UNKNOWN, Node, Value
 from isel.dag.opcodes import folded
 from isel.dag.versions import value_and_address
-from isel.llvm.trials.samples import Sample, function, ir_type
+from isel.llvm.trials.samples import Sample, function, ir_type, returning
 from isel.support.valuetypes import CHAIN, GLUE, shape
 
 # Names are as `folded` gives them: in lower case, without underscores.
@@ -103,7 +103,8 @@ def _sample(node: Node, name: str, llvm: int) -> Sample | None:
     found = _WITHOUT_OPERANDS.get(name) or (_access(node, name, llvm) if node.memory else _arithmetic(node, name))
     if found is None or not all(found[0]) or not found[2]:
         return None
-    return Sample(function(*found), re.findall(r"llvm\.[\w.]+|^(?!call)\w+", found[1])[0].removeprefix("llvm."))
+    wrap = returning if name == "extractvectorelt" else function
+    return Sample(wrap(*found), re.findall(r"llvm\.[\w.]+|^(?!call)\w+", found[1])[0].removeprefix("llvm."))
 
 
 def _arithmetic(node: Node, name: str) -> _Instruction | None:

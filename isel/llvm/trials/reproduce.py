@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from isel.dag.nodes import Node
+from isel.dag.nodes import UNKNOWN, Node
 from isel.llvm.binary.library import Library
 from isel.llvm.run import Codegen
 from isel.llvm.trials import nodes
@@ -15,7 +15,7 @@ from isel.llvm.trials.calls import Calls, Choice
 from isel.llvm.trials.runner import Trials
 from isel.llvm.trials.samples import Sample, ir_type
 from isel.llvm.trials.subtargets import Subtargets, flags_of, likeness, with_flags
-from isel.support.valuetypes import shape
+from isel.support.valuetypes import CHAIN, shape
 
 _MOST_TRIALS = 220  # in the search for a function that fails so
 _MOST_CANDIDATES = 40  # operations that may become one node
@@ -80,22 +80,24 @@ class Reproducer:
 
     def of_node(self, node: Node, llvm: int, prefixes: str) -> Findings:
         """`prefixes` matches those of the target's intrinsics, one of which may be what became the node."""
-        own = [value.node for value in node.operands if _is_targets_own(value.node)]
 
-        def fails_as(*wanted: Node) -> Callable[[str], bool]:
-            root, *operands = (rf"{re.escape(each.type)}[\w,]* = (?:\w+::)?{_bare(each.name)}\b" for each in wanted)
-            patterns = rf"Cannot select: \w+: {root}", *operands
-            return lambda error: all(re.search(pattern, error) for pattern in patterns)
+        def fails_as(wanted: Node) -> Callable[[str], bool]:
+            root = rf"Cannot select: \w+: {re.escape(wanted.type)}[\w,]* = (?:\w+::)?{_bare(wanted.name)}\b"
+            return lambda error: re.search(root, error) is not None
 
-        # The root may be only the mask or the store of an operation that would fail next.
-        if own and not _is_targets_own(node):
-            samples = islice(self._intrinsics_like(own[0], prefixes), _MOST_CANDIDATES)
-            if found := self._first_reproduction(samples, fails_as(node, own[0])):
-                return Findings([found])
+        # The root may only apply the mask of an operation that would fail next, or store its opaque result.
+        own = [value.node for value in node.operands if _is_targets_own(value.node) or "llvm." in value.node.name]
+        if own and not is_self_contained(node):
+            if own[0].name.startswith("llvm."):
+                return self.of_intrinsic(own[0].name, "Cannot select|Assertion") or Findings()
+            if found := self._first_reproduction(self._intrinsics_like(own[0], prefixes, "mask"), fails_as(own[0])):
+                return Findings(
+                    [found._replace(other_words=self._trials.compile(found.sample.module, found.failing).error)]
+                )
         generic = nodes.sample_of(node, llvm)
         alike = sorted(nodes.generic_samples(node, llvm), key=lambda each: -likeness(each[0], _bare(node.name)))
         lowered = [generic] if generic else [sample for _, sample in alike[:3] if _is_targets_own(node)]
-        intrinsics = () if generic else self._intrinsics_like(node, prefixes)
+        intrinsics = self._intrinsics_like(node, prefixes, least=0.7 if generic else 0)
         if found := self._first_reproduction(chain(lowered, intrinsics), fails_as(node)):
             return Findings([found])
         if generic and (outcome := self._trials.compile(generic.module, self._base)).error and not outcome.is_invalid:
@@ -207,8 +209,8 @@ class Reproducer:
         found = self._subtargets.smallest(start, compiles, sample.operation.split(".", 2)[-1])
         return found or (self._subtargets.smallest_off(start, compiles) if may_turn_off else None)
 
-    def _intrinsics_like(self, node: Node, prefixes: str) -> Iterator[Sample]:
-        """Calls of those whose names and types are most like the node's."""
+    def _intrinsics_like(self, node: Node, prefixes: str, word: str = "", least: float = 0) -> Iterator[Sample]:
+        """Calls of those whose names and types are most like the node's, and of those the ones with `word` first."""
         types = [each.type for each in (node, *nodes.values_of(node)) if shape(each.type).bits]
         wanted, bare = list(map(ir_type, types)), _bare(node.name)
 
@@ -223,13 +225,19 @@ class Reproducer:
             assert signature is not None
             shared = sum(type in (*signature.results, *signature.parameters) for type in wanted) / (len(wanted) or 1)
             is_result = wanted[:1] == list(signature.results[:1])
-            return likenesses[name] + (0.3 if signature.overloads else 0.25 * shared + 0.15 * is_result)
+            return (
+                likenesses[name]
+                + 0.1 * (word in name)
+                + (0.3 if signature.overloads else 0.25 * shared + 0.15 * is_result)
+            )
 
         names = [name for name in self._library.intrinsics if re.match(rf"llvm\.(?:{prefixes})\.", name)]
         letters = set(bare.lower()) - {"_"}
         near = sorted(names, key=lambda name: -len(letters & set(name.split(".", 2)[2])))[:600]
         likenesses = {name: name_likeness(name) for name in near}
-        for name in sorted(near, key=score, reverse=True)[:_MOST_CANDIDATES]:
+        for name in sorted((name for name in near if likenesses[name] >= least), key=score, reverse=True)[
+            :_MOST_CANDIDATES
+        ]:
             signature = self._library.signature(name)
             assert signature is not None
             calls = Calls(name, signature, self._subtargets.rules, self._trials, likely=types)
@@ -239,6 +247,15 @@ class Reproducer:
 
 def _bare(name: str) -> str:
     return re.escape(name.rpartition("::")[2])
+
+
+def is_self_contained(node: Node) -> bool:
+    """Whether ordinary IR has its types. A mask or an opaque type comes from some other operation."""
+    return not any(_is_special(value.type) for value in (*nodes.values_of(node), node) if value.type != CHAIN)
+
+
+def _is_special(type: str) -> bool:
+    return type != UNKNOWN and (not shape(type).bits or (shape(type).is_vector and shape(type).element_bits == 1))
 
 
 def _is_targets_own(node: Node) -> bool:

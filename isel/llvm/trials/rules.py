@@ -18,7 +18,7 @@ class TrialRules(NamedTuple):
     # The CPUs, where code is compiled for one of them and not for a list of features.
     cpus: str = ""
     richest_cpus: Sequence[str] = ()  # of those, a few that between them have nearly everything
-    modes: Sequence[str] = ()  # feature lists that such a CPU may need besides
+    modes: Sequence[tuple[str, str]] = ()  # a flag that such a CPU may need besides, and the CPUs that can have it
     # Where a report does not give its subtarget, `cpu` or `+features` to try it on. Some make more types legal.
     usual: Sequence[str] = ()
     functions: Sequence[tuple[str, str]] = (("", ""),)  # calling conventions and attributes that a call may need

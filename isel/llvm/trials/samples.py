@@ -21,10 +21,17 @@ class Sample(NamedTuple):
 def function(
     parameters: Sequence[str], instruction: str, result: str, convention: str = "", attributes: str = ""
 ) -> str:
-    """The instruction names the parameters `%a0`, `%a1` and so on. A volatile store keeps it as it is."""
+    """The instruction names the parameters `%a0`, `%a1` and so on. Its result is stored, as a kernel returns none."""
     listed = ", ".join(["ptr %out", *(f"{type} %a{index}" for index, type in enumerate(parameters))])
-    body = instruction if result == "void" else f"%r = {instruction}\n  store volatile {result} %r, ptr %out"
+    body = instruction if result == "void" else f"%r = {instruction}\n  store {result} %r, ptr %out"
     return f"define {convention} void @sample({listed}) {attributes} {{\n  {body}\n  ret void\n}}\n"
+
+
+def returning(parameters: Sequence[str], instruction: str, result: str) -> str:
+    """The same for an operation that LLVM might merge with a store."""
+    listed = ", ".join(f"{type} %a{index}" for index, type in enumerate(parameters))
+    body = f"{instruction}\n  ret void" if result == "void" else f"%r = {instruction}\n  ret {result} %r"
+    return f"define {result} @sample({listed}) {{\n  {body}\n}}\n"
 
 
 def ir_type(name: str) -> str:

@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import chain
 from typing import TypeAlias
 
 from isel.llvm.binary.library import Library
@@ -121,6 +122,9 @@ class Subtargets:
             implied = [f"+{name}" for name in self._implies.get(flag[1:], ())]
             yield with_flags(base, [*(other for other in added if other != flag), *implied])
 
+    def in_other_modes(self, codegen: Codegen) -> list[Codegen]:
+        return [with_flags(codegen, [flag]) for flag, cpus in self.rules.modes if re.fullmatch(cpus, codegen.cpu)]
+
     def all_working_cpus(self, base: Codegen, works: Works) -> list[str]:
         return [cpu for cpu in self.cpus if works(base._replace(cpu=self._twin(cpu)))]
 
@@ -133,10 +137,8 @@ class Subtargets:
         """The CPU itself in another mode, then later ones, then earlier ones."""
         later = [cpu for cpu in self.cpus if _age(cpu) > _age(base.cpu) and self._twin(cpu) == cpu]
         earlier = [cpu for cpu in reversed(self.cpus) if _age(cpu) < _age(base.cpu) and self._twin(cpu) == cpu]
-        modes = [with_flags(base, flags_of(mode)) for mode in self.rules.modes]
-        yield from filter(works, modes)
-        for start in (base, *modes):
-            yield from filter(works, (start._replace(cpu=cpu) for cpu in later + earlier))
+        others = [base._replace(cpu=cpu) for cpu in later + earlier]
+        yield from filter(works, chain(self.in_other_modes(base), others, *map(self.in_other_modes, others)))
 
     @cached_property
     def _offered(self) -> list[str]:

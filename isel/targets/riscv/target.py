@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from isel.table.model import Table
 
 _ISA_STRING = r"-march=rv(?:32|64)(\w+)"
-_CLUES = Clues(text=r"(-march=rv(?:32|64)\w+|RISC-V)", features=[_ISA_STRING])
+_CLUES = Clues(tree=r"\b(riscv_nxv\w+)", text=r"(-march=rv(?:32|64)\w+|RISC-V)", features=[_ISA_STRING])
 _TRIALS = TrialRules(
     other_triples=("riscv32-unknown-elf",),
     unwanted=r"e|h|relax|save-restore|forced-atomics|exact-asm|unaligned-.*|s[dhmsuv]\w+|(?:experimental-)?rv[abim].*"

@@ -66,7 +66,7 @@ def explain_failure(
         return answer._replace(reason=obstacle)
     probe = probes.on(request.table, settled) if request.table else probes.best()
     answer = _on_table(answer, failure, request, probes, probe, try_on_llvm)
-    return _with_trials(answer, tried) if tried and tried.verdict != UNDECIDED else answer
+    return _with_trials(answer, tried) if tried and (tried.verdict != UNDECIDED or tried.triggers) else answer
 
 
 def _with_trials(answer: Explanation, tried: Explanation) -> Explanation:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from isel.support.valuetypes import shape
+from isel.support.valuetypes import CHAIN, GLUE, shape
 from isel.table.model import Table
 from isel.targets.registry import DEFAULT, target_named, target_of, target_of_intrinsic
 from isel.tools.explain.paste.find import PastedFailure
@@ -49,6 +49,7 @@ def unnamed_target(newest: Probe) -> str:
     nodes = newest.tree.dag().nodes if newest.tree else []
     typed = [node for node in nodes if node.operands or node.opcode == "ISD::Constant"]
     has_other_type = any(shape(type).bits and type not in legal for node in typed for type in node.types)
+    has_other_type |= any(not shape(type).bits for node in typed for type in node.types if type not in (CHAIN, GLUE))
     has_physical_register = any(node.opcode == "ISD::Register" and node.value.startswith("$") for node in nodes)
     has_other_node = newest.node is not None and not newest.knows_operation and not newest.operation.startswith("<<")
     has_other_operand = any(re.fullmatch(r"[A-Z0-9]+_\w+", node.opcode) for node in nodes)  # as AMDGPU names its own

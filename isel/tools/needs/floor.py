@@ -85,7 +85,8 @@ class FloorSearch:
 
     def among(self, subtargets: Subtargets) -> Floor:
         if subtargets.cpus:
-            rungs = [self._at(cpu, mode) for mode in ("", *subtargets.rules.modes) for cpu in subtargets.cpus]
+            rungs = [self._at(cpu, "") for cpu in subtargets.cpus]
+            rungs += [mode for rung in rungs for mode in subtargets.in_other_modes(rung)]
             least = self._first_working(rungs)
             lower = {least.cpu: rungs[rungs.index(least) - 1]} if least and least != rungs[0] else {}
         else:
@@ -140,7 +141,7 @@ class FloorSearch:
 
     def _reason(self, needs: str, group: Sequence[Operation], message: str) -> Reason:
         lines = sorted(line for each in group for line in each.lines)
-        places = _distinct(filter(None, map(self._places.at, lines)))
+        places = [f"{file}:{line}" for file, line in sorted(set(filter(None, map(self._places.at, lines))))]
         functions = _distinct(name for each in group for name in each.functions)
         return Reason(needs, self._name(group[0]), first_line(message), group[0].is_assembly, lines, places, functions)
 

@@ -15,8 +15,8 @@ class SourcePlaces:
             re.findall(r"(?m)^(!\d+) = (?:distinct )?(!DI(?:Location|Subprogram|Lexical|File).*)", module)
         )
 
-    def at(self, line: int) -> str:
-        """`FILE:LINE`, or nothing. For inlined code it is the outermost call, which is the one that the user wrote."""
+    def at(self, line: int) -> tuple[str, int] | None:
+        """The file and line. For inlined code it is the outermost call, which is the one that the user wrote."""
         location = self._referred(self._lines[line - 1], "!dbg")
         for _ in range(_DEEPEST):
             if not (outer := self._referred(location, "inlinedAt:")):
@@ -24,7 +24,7 @@ class SourcePlaces:
             location = outer
         number = re.search(r"line: ([1-9]\d*)", location)
         file = re.search(r'filename: "([^"]*)"', self._referred(self._referred(location, "scope:"), "file:"))
-        return f"{os.path.basename(file[1])}:{number[1]}" if number and file else ""
+        return (os.path.basename(file[1]), int(number[1])) if number and file else None
 
     def _referred(self, text: str, key: str) -> str:
         found = re.search(rf"{key} (!\d+)", text)

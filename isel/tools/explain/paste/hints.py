@@ -138,8 +138,8 @@ def _target(failure: PastedFailure) -> Hint:
     crashed = first_hint(_CRASHED_TRIPLE, failure.surroundings[:1])
     if compiled_for := _name_of(target_of_triple(crashed.value)):
         return Hint(compiled_for, crashed.value)
-    owner = _name_of(target_of_intrinsic(failure.operation))
-    return Hint(owner, failure.operation) if owner else Hint()
+    names = failure.operation, *re.findall(r"= (llvm\.[\w.]+)", failure.tree.text if failure.tree else "")
+    return next((Hint(owner.name, name) for name in names if (owner := target_of_intrinsic(name))), Hint())
 
 
 def _features(texts: Sequence[str]) -> Hint:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from isel.dag.nodes import Node
 from isel.llvm.run import Codegen
-from isel.llvm.trials.reproduce import Findings, Reproducer, Reproduction
+from isel.llvm.trials.reproduce import Findings, Reproducer, Reproduction, is_self_contained
 from isel.llvm.trials.runner import Trials, first_line
 from isel.llvm.trials.samples import Sample
 from isel.llvm.trials.subtargets import added_flags, flags_of, with_flags
@@ -18,6 +18,8 @@ from isel.tools.explain.real_llvm.back_end import BackEnd
 from isel.tools.explain.real_llvm.changes import availability, describe, difference, tried_fix
 from isel.tools.explain.situation import Situation, versions_text
 
+# A table leaves out the type checks that valid calls imply, so a call with types that were guessed can select nonsense.
+_VERIFIED = {"verify-machineinstrs": ""}
 _GIVE_THE_IR = "Give the IR, or the table of your LLVM with --llvm-src DIR --target {}."
 _OWN_FEATURES = 'If your build has that already, look at the calling function: its own "target-features" count.'
 
@@ -48,6 +50,7 @@ class _Explainer:
         cpu = settings.cpu if settings.cpu in subtargets.cpu_names else ""
         features = [flag for flag in flags_of(settings.features) if flag.lstrip("+-") in subtargets.feature_names]
         base = Codegen(rules.triple or settings.triple or back_end.target.triple, cpu, ",".join(features), settings.opt)
+        base = base._replace(options=_VERIFIED)
         if settings.triple and trials.compile("", base).is_invalid:  # only the name of an architecture, as for -march
             base = base._replace(triple=back_end.target.triple)
         if subtargets.cpus:
@@ -102,6 +105,13 @@ class _Explainer:
         common = self._common_fix([members[0] for members in groups.values()])
         if common is None:
             summary = f"It depends on the types, which the message does not give. Compile {'; '.join(needs)}."
+            return answer._replace(verdict=GATED, reason=reason, fix=Fix(summary), remarks=tuple(remarks))
+        modes = back_end.subtargets.in_other_modes(common) if first.sample.types and self._node is None else []
+        if other := next((mode for mode in modes if not self._reproducer.compiles(first.sample)(mode)), None):
+            summary = (
+                f"It depends on the types, which the message does not give. Compile {needs[0]}. Other types may need "
+                f"{','.join(added_flags(common, other))}, or another CPU."
+            )
             return answer._replace(verdict=GATED, reason=reason, fix=Fix(summary), remarks=tuple(remarks))
         if len(groups) > 1:
             remarks.insert(0, f"The message has no types. It is enough to compile {'; '.join(needs)}.")
@@ -161,15 +171,21 @@ class _Explainer:
             answer = answer._replace(remarks=(remark,))
         elif not sample.operation.startswith("llvm."):
             answer = self._with_the_nodes_features(answer, self._node, sample)
+        around = f"the code around it, or in flags. {_GIVE_THE_IR.format(self._situation.target)}"
         if versions[0] >= version:
-            reason += (
-                f" So the cause is in the code around it, or in flags. {_GIVE_THE_IR.format(self._situation.target)}"
-            )
-            return answer._replace(reason=reason)
-        summary = f"Use LLVM {version}." if versions[-1] < version else f"If yours is older, use LLVM {version}."
+            return answer._replace(reason=f"{reason} So the cause is in {around}")
+        is_older = versions[-1] < version
+        if not is_older and self._node and not is_self_contained(self._node):
+            return answer._replace(reason=f"{reason} So the cause is a fault of an older LLVM, or is in {around}")
+        summary = f"Use LLVM {version}." if is_older else f"If yours is older, use LLVM {version}."
+        cause = (
+            "likely a fault of your LLVM that a newer one does not have."
+            if is_older
+            else f"a fault of an older LLVM, or lies in {around}"
+        )
         return answer._replace(
             verdict=SELECTS,
-            reason=f"{reason} So this is likely a fault of your LLVM that a newer one does not have.",
+            reason=f"{reason} So this is {cause}",
             fix=upgrade(version, f"{summary} {UPGRADE_THE_TOOL}")._replace(is_tried=True),
         )
 
@@ -196,7 +212,8 @@ class _Explainer:
         sample = findings.reproductions[0].sample
         reason = f"LLVM {self._version} fails in the same way on {_named(sample)}."
         reason += " No CPU or feature was found that helps."
-        if self._node is None:  # the types or constants that were guessed may be to blame
+        if self._node is None or sample.types:  # the types or constants that were guessed may be to blame
+            reason = f"isel found no call of {sample.operation} that LLVM {self._version} compiles, for any CPU."
             return answer._replace(reason=f"{reason} {_GIVE_THE_IR.format(self._situation.target)}")
         return answer._replace(verdict=NO_PATTERN, reason=reason)
 
