@@ -88,6 +88,15 @@ def library():
     return llvmlite_library()
 
 
+@pytest.fixture
+def triton(oracle, tmp_path, monkeypatch):
+    """Triton is installed beside isel, for the processes that the test starts."""
+    if not find_spec("triton"):
+        python = f"python{sys.version_info.major}.{sys.version_info.minor}"
+        (tmp_path / "triton").symlink_to(oracle("triton") / "lib" / python / "site-packages" / "triton")
+        monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+
+
 @pytest.fixture(scope="session")
 def run_isel():
     """Run the command as a user would. Whatever the input, it must not print a traceback."""
