@@ -22,10 +22,9 @@ def print_hits(hits: Sequence[Hit], without_patterns: Sequence[str]) -> None:
         label = f"{rank}.".ljust(len(str(len(hits))) + 2)
         facts = [f"prints {', '.join(hit.spellings)}"] if hit.spellings else []
         facts += [f"on {hit.available}"] if hit.available else []
-        summary = "; ".join([*facts, f"complexity {hit.complexity}"])
-        print_lines(
-            console, pattern_lines(console, label, hit.pattern) + labelled(console, " " * len(label), summary, "good")
-        )
+        facts += [f"complexity {hit.complexity}"] if hit.complexity else []  # bare bytes do not give it
+        summary = labelled(console, " " * len(label), "; ".join(facts), "good") if facts else []
+        print_lines(console, pattern_lines(console, label, hit.pattern) + summary)
     if without_patterns:
         print_lines(
             console,

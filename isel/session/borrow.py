@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Mapping
 
 from isel.dag.dump.evidence import dag_of
-from isel.dag.nodes import Node, Value
+from isel.dag.nodes import Node, Value, is_chain
 from isel.select.selector import Selection, Selector
 from isel.table.model import Table
 from isel.table.pattern_text import conjuncts
@@ -22,27 +22,37 @@ def with_borrowed_names(table: Table, bundled: Table) -> Table:
     A piece of C++ gets a name if all the rules that use it, and have a twin, agree on one.
     """
     twins = _by_outline(bundled)
-    partners: dict[tuple[Op, int], set[int]] = defaultdict(set)
+    names: dict[tuple[Op, int], set[str]] = defaultdict(set)
     for outline, rule in _by_outline(table).items():
         if rule is not None and (twin := twins.get(outline)) is not None and _are_named_alike(rule, twin):
-            for (op, number), (_, partner) in zip(_code_in(rule), _code_in(twin), strict=True):
-                partners[op, number].add(partner)
-    same = {key: min(others) for key, others in partners.items() if len(others) == 1}
-    sections: dict[str, list[object]] = {"conditions": [], "node_predicates": [], "complex_patterns": []}
-    for number, text in enumerate(table.conditions):
-        if (other := same.get((Op.CHECK_PATTERN_PREDICATE, number))) is not None:
-            condition = ", ".join(conjuncts(bundled.conditions[other])).replace("Subtarget->", "")
-            text += f" /* in LLVM {bundled.llvm}: {condition or 'true'} */"
-        sections["conditions"].append(text)
-    for number, predicate in enumerate(table.node_predicates):
-        if (other := same.get((Op.CHECK_PREDICATE, number))) is not None:
-            predicate = predicate._replace(name=bundled.node_predicates[other].name)
-        sections["node_predicates"].append(predicate)
-    for number, pattern in enumerate(table.complex_patterns):
-        if (other := same.get((Op.CHECK_COMPLEX_PAT, number))) is not None:
-            pattern = pattern._replace(function=bundled.complex_patterns[other].function)
-        sections["complex_patterns"].append(pattern)
-    return table.replaced(dict(sections))
+            for check, partner in zip(_code_checks(rule), _code_checks(twin), strict=True):
+                names[check.op, int(check.wanted)].add(_name_of(bundled, partner))
+
+    def borrowed(op: Op, number: int) -> str:
+        name, *others = names.get((op, number), [""])
+        return "" if others or name.startswith(_ANONYMOUS) else name
+
+    conditions = [
+        f"{text} /* in LLVM {bundled.llvm}: {name} */" if (name := borrowed(Op.CHECK_PATTERN_PREDICATE, n)) else text
+        for n, text in enumerate(table.conditions)
+    ]
+    predicates = [
+        it._replace(name=borrowed(Op.CHECK_PREDICATE, n) or it.name) for n, it in enumerate(table.node_predicates)
+    ]
+    patterns = [
+        it._replace(function=borrowed(Op.CHECK_COMPLEX_PAT, n) or it.function)
+        for n, it in enumerate(table.complex_patterns)
+    ]
+    return table.replaced({"conditions": conditions, "node_predicates": predicates, "complex_patterns": patterns})
+
+
+def _name_of(table: Table, check: Check) -> str:
+    number = int(check.wanted)
+    if check.op is Op.CHECK_PATTERN_PREDICATE:
+        return ", ".join(sorted(conjuncts(table.conditions[number]))).replace("Subtarget->", "")
+    if check.op is Op.CHECK_COMPLEX_PAT:
+        return table.complex_patterns[number].function
+    return table.node_predicates[number].name if check.op is Op.CHECK_PREDICATE else ""
 
 
 def _by_outline(table: Table) -> dict[Hashable, Rule | None]:
@@ -66,10 +76,6 @@ def _outline_of(table: Table, rule: Rule, check: Check) -> Hashable:
 
 def _code_checks(rule: Rule) -> list[Check]:
     return sorted((it for it in rule.checks if it.op in CODE_CHECKS), key=lambda it: (it.op.name, it.path))
-
-
-def _code_in(rule: Rule) -> Iterator[tuple[Op, int]]:
-    return ((check.op, int(check.wanted)) for check in _code_checks(rule))
 
 
 def _are_named_alike(rule: Rule, twin: Rule) -> bool:
@@ -123,6 +129,8 @@ def _roots(node: Node) -> set[str]:
 
 
 def _is_same(ours: Value, theirs: Value) -> bool:
+    if is_chain(ours):  # it only orders instructions
+        return is_chain(theirs)
     if not ours.node.operands and not ours.node.is_machine:
         return ours.label == theirs.label
     return ours.type == theirs.type and (

@@ -46,6 +46,8 @@ def default_table(dags: Sequence[Dag], llvm: Llvm | None, triple: str, request: 
     except IselError as fault:
         raise IselError(fault.message, fault.location, [*fault.notes, _OWN_TABLE]) from None
     _note_what_is_missing(table, reporter)
+    if dags and not (request.replay and dags[0].dump):
+        reporter.warn("without LLVM's log to replay, every node that meets a predicate of this table is undecided")
     return table
 
 
@@ -60,6 +62,6 @@ def table_of_target(name: str, engine: str, reporter: Reporter) -> Table:
 
 def _note_what_is_missing(table: Table, reporter: Reporter) -> None:
     reporter.note(
-        f"using the table {table.name}, read from its library. Its C++ is machine code there; with a checkout, "
-        "--llvm-src and --target add the names and code of predicates, source lines and assembly"
+        f"using the table {table.name}, from its library; a checkout (--llvm-src and --target) would add the names "
+        "and code of predicates, source lines and assembly"
     )

@@ -11,7 +11,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple
 
-from isel.dag.dump.syntax import Head, NodeSyntaxError, parse_line
+from isel.dag.dump.syntax import Head, NodeSyntaxError, parse_leaf, parse_line
 from isel.dag.dump.text import DumpText, without_addresses
 from isel.dag.opcodes import folded, symbol_for
 from isel.support.diagnostics import IselError, Location, Note
@@ -310,6 +310,9 @@ def _node(line: str) -> LoggedNode:
     try:
         if not re.fullmatch(r"t\d{1,18}", id):
             raise NodeSyntaxError("it has no id")
-        return LoggedNode(id, *parse_line(text))
+        head, operands = parse_line(text)
+        for operand in operands:
+            parse_leaf(operand)
+        return LoggedNode(id, head, operands)
     except NodeSyntaxError as fault:
         raise ForeignLogError(f"its line '{line[:60]}' cannot be read: {fault}") from None

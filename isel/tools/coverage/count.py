@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
+from isel.dag.opcodes import name_for
 from isel.select import events
 from isel.select.origins import REPLAYED_CHECKS, REPLAYED_INSTRUCTION
 from isel.table.bundled import path_of_place
 from isel.table.description import INTEGER, Place
 from isel.table.model import Table
-from isel.table.pattern_text import source_of, written_patterns
+from isel.table.pattern_text import written_patterns
 from isel.table.rules import Rule, rules
 from isel.tools.witness.search import Witnesses
 from isel.tools.witness.trials import Witness
@@ -88,11 +90,26 @@ class Coverage:
 
     def _family(self, pattern: int) -> str:
         """The root's operation. Intrinsics go together by the first word after their target's."""
-        source = source_of(self.table, pattern)
+        source = self.table.patterns[pattern].source
+        if source.name == "?":
+            return self._families_by_checks[pattern]
         if source.name.startswith("intrinsic_") and source.children and source.children[0].kind == INTEGER:
-            name = self.table.intrinsic_names.get(int(source.children[0].name))
-            return ".".join(name.split(".")[:3]) if name else "intrinsics"
+            return self._intrinsic_family(int(source.children[0].name))
         return "constants" if source.kind == INTEGER else source.name
+
+    @cached_property
+    def _families_by_checks(self) -> dict[int, str]:
+        """For a table that does not have its patterns' text."""
+        return {
+            rule.pattern: name_for(rule.opcode)
+            if (number := rule.intrinsic) is None
+            else self._intrinsic_family(number)
+            for rule in rules(self.table)
+        }
+
+    def _intrinsic_family(self, number: int) -> str:
+        name = self.table.intrinsic_names.get(number)
+        return ".".join(name.split(".")[:3]) if name else "intrinsics"
 
     def _shares(self, group_of: Callable[[int], str]) -> list[Share]:
         covered: Counter[str] = Counter()

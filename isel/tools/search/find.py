@@ -102,6 +102,8 @@ class Search:
 
     def available(self, rule: Rule) -> str:
         """Conditions on options and function attributes are no matter of the processor, and are left out."""
+        if self.table.header.release:  # its conditions are only numbers
+            return ""
         parts = (part for number in rule.conditions for part in conjuncts(self.table.conditions[number]))
         needs = tuple(part for part in parts if "Subtarget" in part)
         if needs not in self._availability:

@@ -91,7 +91,7 @@ def _attempt(table: Table, attempt: Attempt, type: str, verbose: bool) -> Entry:
 
 def _winner(table: Table, trace: NodeTrace, pattern: int, verbose: bool) -> Entry:
     details = [", ".join(f"${name} = {value}" for name, value in trace.bindings)] if trace.bindings else []
-    if condition := describe(table, pattern).condition:
+    if (condition := describe(table, pattern).condition) and condition not in trace.replayed:
         details.append(f"given {condition}")
     if trace.replayed:
         details.append(f"{FROM_THE_LOG}: {'; '.join(trace.replayed)}")
@@ -102,7 +102,8 @@ def _winner(table: Table, trace: NodeTrace, pattern: int, verbose: bool) -> Entr
 
 def _pattern_entry(table: Table, mark: str, pattern: int) -> Entry:
     text = describe(table, pattern)
-    return Entry(mark, f"{text.source} -> {text.instruction or text.result}", pattern, text.origin)
+    place = "" if table.header.release else text.origin  # a library's patterns have none
+    return Entry(mark, f"{text.source} -> {text.instruction or text.result}", pattern, place)
 
 
 def _count(patterns: int) -> str:
