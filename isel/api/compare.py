@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from itertools import tee
 
@@ -15,7 +16,8 @@ from isel.session.session import Session
 from isel.support.diagnostics import IselError
 from isel.tools.compare.changes import Change, Comparison, Moved
 from isel.tools.compare.lines import line_changes
-from isel.tools.compare.reasons import Reason, Side
+from isel.tools.compare.reasons import UNNAMED, Reason, Reasons
+from isel.tools.compare.side import Side
 
 
 def compare(source: Input, request: Request, other: Input | None, against: Request, observer: Observer) -> Comparison:
@@ -36,14 +38,14 @@ def compare(source: Input, request: Request, other: Input | None, against: Reque
     pairs = _paired(before, after)
     if not any(None not in pair for pair in pairs.values()) and not observer.has_failed:
         raise IselError(f"{first.name} and {second.name} have no function of the same name")
-    changes, sizes = list[Change](), {}
+    changes, sizes, reasons = list[Change](), {}, Reasons(before, after)
     for name, (old, new) in pairs.items():
         was, now = (
             side.codes[key].statements if key is not None else None for side, key in ((before, old), (after, new))
         )
         sizes[name] = None if was is None else len(was), None if now is None else len(now)
         for lines_before, lines_after, went, came in line_changes(was, now, is_one_source) if was and now else ():
-            moved = _moved(went, before, old or "", after), _moved(came, after, new or "", before)
+            moved = _moved(went, old or "", before, reasons), _moved(came, new or "", after, reasons)
             changes.append(Change(name, lines_before, lines_after, *moved))
     if is_one_source and first.compilation and first.settings.cpu != second.settings.cpu:
         observer.reporter.note(
@@ -63,10 +65,10 @@ def _keeping_the_rest(against: Request, first: Settings) -> Request:
 def _names(first: Session, second: Session) -> tuple[str, str]:
     def traits(session: Session) -> list[str]:
         settings = session.settings
-        return [session.name, settings.cpu, f"-O{settings.opt}", session.table.name]
+        return [os.path.basename(session.name), settings.cpu, f"-O{settings.opt}", session.table.name]
 
     pairs = zip(traits(first), traits(second), strict=True)
-    return next(((one, other) for one, other in pairs if one != other and one and other), ("before", "after"))
+    return next(((one, other) for one, other in pairs if one != other and one and other), UNNAMED)
 
 
 def _paired(before: Side, after: Side) -> dict[str, tuple[str | None, str | None]]:
@@ -78,9 +80,9 @@ def _paired(before: Side, after: Side) -> dict[str, tuple[str | None, str | None
     return {name: (name if name in before.codes else None, name if name in after.codes else None) for name in names}
 
 
-def _moved(statements: Iterable[Statement], side: Side, function: str, other: Side) -> tuple[Moved, ...]:
+def _moved(statements: Iterable[Statement], function: str, side: Side, reasons: Reasons) -> tuple[Moved, ...]:
     counts: dict[tuple[str, Reason], int] = {}
     for statement in statements:
-        key = statement.mnemonic, side.reason_for(statement, function, other)
+        key = statement.mnemonic, reasons.of(statement, function, side)
         counts[key] = counts.get(key, 0) + 1
     return tuple(Moved(mnemonic, count, reason) for (mnemonic, reason), count in counts.items())

@@ -16,7 +16,7 @@ from isel.session.blocks import is_chosen_block
 from isel.session.input import Input
 from isel.session.request import Request
 from isel.session.session import Session
-from isel.support.diagnostics import IselError, Location
+from isel.support.diagnostics import IselError, Location, Note
 from isel.targets.registry import target_of
 from isel.tools.want.findings import Finding, findings_in, lines_of
 from isel.tools.want.patterns import WantAnswer, likeliest_blocks, nearest_answers, why_not
@@ -85,12 +85,14 @@ def _from_the_code(session: Session, request: Request, observer: Observer, want:
     result = Wanted(want, [], [], {}, guide.sought(wanted))
     selections = observer.each_of(map(session.selector().select, session.dags))
     asked: list[str] = []
+    is_any_chosen = False
     with ExitStack() as stack:
         trials = stack.enter_context(Trials(session.compilation.llvm)) if session.compilation else None
         for code in output.codes(session, request, selections):
             name, ir = code.function.name, code.function.ir
             names = {block.number: block.name for block in code.function.blocks}
             is_chosen = _chooser(scope, names)
+            is_any_chosen = is_any_chosen or any(map(is_chosen, code.statements))
             if present := [each for each in code.statements if wanted.matches(each.mnemonic) and is_chosen(each)]:
                 result.present[name] = present
             sites = [
@@ -101,6 +103,10 @@ def _from_the_code(session: Session, request: Request, observer: Observer, want:
                 experiment = Experiment(trials, ir, session.settings, target, wanted) if trials and ir else None
                 result.findings.extend(findings_in(name, sites, experiment))
     observer.finished(session.name, session.stops)
+    if not is_any_chosen and any(scope):
+        hint = Note("source lines need IR that was built with them, as by clang's -gline-tables-only")
+        where = " ".join(filter(None, (scope.block and f"block {scope.block}", scope.node, scope.at)))
+        raise IselError(f"no instruction comes from {where}", Location(session.name), [hint] * bool(scope.at))
     if len(asked) > MOST_FUNCTIONS:
         rest = f"{len(asked) - MOST_FUNCTIONS:,} more functions, such as {asked[MOST_FUNCTIONS]}"
         observer.reporter.note(f"{want} could also be in {rest}; choose one with --function")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -10,17 +11,19 @@ from rich.text import Text
 
 from isel.render.console import make_console, text, wrap
 from isel.render.patterns import print_lines, some_of
+from isel.table.pattern_text import PatternText
 from isel.tools.compare.changes import Change, Moved
 from isel.tools.compare.lines import SourceLine
-from isel.tools.compare.reasons import EARLIER, Reason
+from isel.tools.compare.reasons import EARLIER, FOLDED, Reason
 
 _MOST_LINES = 8
+_MOST_MAKERS = 4
 
 
 def print_comparison(
     names: tuple[str, str], changes: Sequence[Change], sizes: Mapping[str, tuple[int | None, int | None]]
 ) -> None:
-    console = make_console()
+    console, notes = make_console(), _Notes()
     by_function: dict[str, list[Change]] = {}
     for change in changes:
         by_function.setdefault(change.function, []).append(change)
@@ -29,26 +32,17 @@ def print_comparison(
             print_lines(console, [text(f"{function}: only for {names[before is None]}", "title"), Text()])
         elif function in by_function:
             heading = text(f"{function or 'the block'}: {before:,} to {after:,} instructions", "title")
-            print_lines(console, [heading, *_function(console, by_function[function]), Text()])
+            print_lines(console, [heading, *_function(console, by_function[function], notes), Text()])
     same = sum(None not in size and function not in by_function for function, size in sizes.items())
-    counts = [sum(moved.times for change in changes for moved in side(change)) for side in (_went, _came)]
-    outcome = f"{counts[0]:,} went (-), {counts[1]:,} came (+)" if changes else "no instruction came or went"
+    went = sum(moved.times for change in changes for moved in change.went)
+    came = sum(moved.times for change in changes for moved in change.came)
+    outcome = f"{went:,} went (-), {came:,} came (+)" if changes else "no instruction came or went"
     unchanged = f"; {same:,} of {len(sizes):,} functions are the same" if len(sizes) > 1 else ""
-    print_lines(
-        console,
-        [Text(line, "title") for line in wrap(f"{names[0]} to {names[1]}: {outcome}{unchanged}", console.width)],
-    )
+    summary = wrap(f"{names[0]} to {names[1]}: {outcome}{unchanged}", console.width)
+    print_lines(console, [*notes.lines(console), *(Text(line, "title") for line in summary)])
 
 
-def _went(change: Change) -> tuple[Moved, ...]:
-    return change.went
-
-
-def _came(change: Change) -> tuple[Moved, ...]:
-    return change.came
-
-
-def _function(console: Console, changes: Iterable[Change]) -> Iterator[Text]:
+def _function(console: Console, changes: Iterable[Change], notes: _Notes) -> Iterator[Text]:
     alike: dict[object, list[Change]] = {}
     for change in changes:
         kinds = (
@@ -62,8 +56,8 @@ def _function(console: Console, changes: Iterable[Change]) -> Iterator[Text]:
         yield from (
             Text(f"  {line}", "place") for line in wrap(where or "with no source line", console.width - 2, "  ")
         )
-        yield from _moved(console, "-", "bad", [moved for change in group for moved in change.went])
-        yield from _moved(console, "+", "good", [moved for change in group for moved in change.came])
+        yield from _moved(console, "-", "bad", [moved for change in group for moved in change.went], notes)
+        yield from _moved(console, "+", "good", [moved for change in group for moved in change.came], notes)
 
 
 def _lines(lines: Iterable[SourceLine]) -> str:
@@ -74,25 +68,37 @@ def _lines(lines: Iterable[SourceLine]) -> str:
     return some_of(shown, _MOST_LINES)
 
 
-def _moved(console: Console, sign: str, style: str, all_moved: Iterable[Moved]) -> Iterator[Text]:
-    """Those that only follow from another DAG share a line."""
-    groups: dict[str, Counter[str]] = {}
+def _moved(console: Console, sign: str, style: str, all_moved: Iterable[Moved], notes: _Notes) -> Iterator[Text]:
+    counts: Counter[tuple[str, str]] = Counter()
     for mnemonic, times, reason in all_moved:
-        groups.setdefault(_why(reason), Counter())[mnemonic] += times
-    for why, counts in groups.items():
-        listed = ", ".join(f"{times:,} {mnemonic}" for mnemonic, times in counts.items())
-        first, *rest = wrap(listed, console.width - 6)
-        lines = [Text(f"    {sign} {first}", style), *(Text(f"      {line}", style) for line in rest)]
-        if why and lines[-1].cell_len + len(why) + 2 <= console.width:
-            lines[-1].append(text(f"  {why}", "faint"))
-        elif why:
-            lines += (Text(f"        {line}", "faint") for line in wrap(why, console.width - 8))
-        yield from lines
+        counts[mnemonic, notes.mark_for(reason)] += times
+    # Joined by a space that does not break, so that an item stays on one line.
+    listed = ", ".join(f"{times:,}\xa0{mnemonic}{mark}" for (mnemonic, mark), times in counts.items())
+    for index, line in enumerate(wrap(listed, console.width - 6) if counts else ()):
+        yield Text(f"    {' ' if index else sign} {line}".replace("\xa0", " "), style)
 
 
-def _why(reason: Reason) -> str:
-    if reason.kind == EARLIER:
-        return "(the DAG differs before selection)"
-    maker = f"pattern at {reason.pattern.origin}" if reason.pattern and reason.pattern.place else ""
-    maker = maker or (f"hand-written {reason.hook}" if reason.hook else "")
-    return f"({why})" if (why := ": ".join(filter(None, (maker, reason.text)))) else ""
+class _Notes:
+    """Each reason is given once, below the changes, with the patterns and hooks that it is about."""
+
+    def __init__(self) -> None:
+        self._makers: dict[str, dict[str, None]] = {}
+
+    def mark_for(self, reason: Reason) -> str:
+        if not reason.text:
+            return ""
+        makers = self._makers.setdefault(reason.text, {})
+        if reason.kind not in (EARLIER, FOLDED):
+            makers[_place(reason.pattern) if reason.pattern else reason.hook and f"{reason.hook}()"] = None
+        return f"\xa0[{list(self._makers).index(reason.text) + 1}]"
+
+    def lines(self, console: Console) -> Iterator[Text]:
+        for number, (reason, makers) in enumerate(self._makers.items(), 1):
+            see = f" See {some_of(named, _MOST_MAKERS)}." if (named := list(filter(None, makers))) else ""
+            yield from map(Text, wrap(f"[{number}] {reason}{see}", console.width, "    "))
+        yield from [Text()] * bool(self._makers)
+
+
+def _place(pattern: PatternText) -> str:
+    file, line = pattern.instantiated_at[-1] if pattern.instantiated_at else (pattern.file, pattern.line)
+    return f"{os.path.basename(file)}:{line}" if line else pattern.instruction

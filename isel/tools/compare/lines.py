@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple, TypeAlias
 
@@ -54,14 +54,23 @@ def _surplus(these: list[Statement], those: list[Statement], allowed: Counter[st
     """Takes what it returns out of `allowed`."""
     wanted = (_counts(these) - _counts(those)) & allowed
     allowed -= wanted
-    # Of several with one mnemonic, those of a kind that the other side lacks are the likeliest to be new.
-    kinds = {(each.instruction.name, each.operation) for each in those}
+    # Of several with one mnemonic, the likeliest are those whose node, or else whose kind, the other side lacks.
+    nodes, kinds = set(map(_node, those)), set(map(_kind, those))
     surplus = []
-    for statement in sorted(these, key=lambda each: (each.instruction.name, each.operation) in kinds):
+    for statement in sorted(these, key=lambda each: (_node(each) in nodes, _kind(each) in kinds)):
         if wanted[statement.mnemonic]:
             wanted[statement.mnemonic] -= 1
             surplus.append(statement)
     return tuple(surplus)
+
+
+def _node(statement: Statement) -> Hashable:
+    origin = statement.instruction.origin
+    return statement.block, statement.mnemonic, origin and origin.covered[:1]
+
+
+def _kind(statement: Statement) -> Hashable:
+    return statement.instruction.name, statement.operation
 
 
 _Lines: TypeAlias = dict[SourceLine, list[Statement]]

@@ -1,34 +1,28 @@
 """Why one side has an instruction that the other lacks.
 
-Its node is selected again with the other side's settings. If that gives another instruction, a check of the pattern or
-hand-written code made the difference. If it gives the same, the other side never had such a node.
+Its node is selected again with the other side's settings. If that gives another instruction, selection made the
+difference, and the cause is a check of the pattern or a query that the sides answer differently. If it gives the same,
+the other side's DAG cannot have had such a node.
 """
 
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
-from isel.dag.dump.printer import format_dag
-from isel.dag.dump.reader import parse_dags
-from isel.dag.nodes import CONSTANTS, Dag, Node
-from isel.machine.code import Code, Statement
-from isel.select import events
-from isel.select.selector import Selector
-from isel.session.blocks import BEFORE_SELECTION
-from isel.session.session import Session
+from isel.machine.code import Statement
 from isel.table.pattern_text import PatternText, describe
-from isel.table.rules import rule_at
-from isel.tools.explain.explanation import FAILS
-from isel.tools.explain.rows import lined_up
-from isel.tools.fit.compare import Comparer
+from isel.tools.compare.side import Side, Trial
 
-PREDICATE = "predicate"  # a check of its pattern fails on the other side
-OUTRANKED = "outranked"  # its pattern still fits there, and another comes first
-OPERAND = "operand"  # the same pattern or hook, which spells the instruction by the settings
-EARLIER = "before-selection"  # the other side's DAG has no such node
-WRITTEN = "inline-assembly"
-UNKNOWN = "unknown"
+PREDICATE: Final = "predicate"  # a check of its pattern fails on the other side
+QUERY: Final = "query"  # the other side answers a query differently, and so gets another instruction or form
+FOLDED: Final = "folded"  # on the other side its node is part of another's instruction
+SELECTION: Final = "selection"  # the other side selects its node otherwise, by hand-written code or another table
+EARLIER: Final = "before-selection"
+WRITTEN: Final = "inline-assembly"
+UNKNOWN: Final = "unknown"
+
+UNNAMED: Final = "before", "after"
 
 
 class Reason(NamedTuple):
@@ -38,97 +32,61 @@ class Reason(NamedTuple):
     hook: str = ""
 
 
-class _Block(NamedTuple):
-    text: str
-    llvm_versions: range
-    has_exact_floats: bool
-    opt_level: int | None
+class Reasons:
+    def __init__(self, before: Side, after: Side) -> None:
+        self._sides = before, after
+        self._known: dict[Hashable, Reason] = {}
 
+    def of(self, statement: Statement, function: str, side: Side) -> Reason:
+        origin = statement.instruction.origin
+        if statement.is_inline_assembly:
+            return Reason(WRITTEN, "It is inline assembly, which the front end wrote.")
+        if origin is None or not origin.covered:
+            return Reason(UNKNOWN, "")
+        key = side, function, statement.mnemonic, origin.pattern, origin.hook, statement.operation
+        if key not in self._known:
+            pattern = None if origin.pattern is None else describe(side.session.table, origin.pattern)
+            kind, text = self._cause(statement, function, side, origin.covered[0][0], origin.pattern)
+            self._known[key] = Reason(kind, text, pattern, origin.hook)
+        return self._known[key]
 
-class Side:
-    """One input, selected."""
-
-    def __init__(self, name: str, session: Session) -> None:
-        self.name = name
-        self.session = session
-        self.codes: dict[str, Code] = {}
-        self._blocks: dict[tuple[str, int], _Block] = {}
-        self._reasons: dict[Hashable, Reason] = {}
-        self._selector: Selector | None = None
-
-    @property
-    def selector(self) -> Selector:
-        self._selector = self._selector or self.session.own_selector()
-        return self._selector
-
-    def remember(self, dag: Dag) -> Dag:
-        """Before selection, which changes it."""
-        block = _Block(
-            format_dag(dag, dag.stage or BEFORE_SELECTION), dag.llvm_versions, dag.has_exact_floats, dag.opt_level
+    def _cause(self, statement: Statement, function: str, side: Side, id: str, pattern: int | None) -> tuple[str, str]:
+        (other,) = (each for each in self._sides if each is not side)
+        block, there = side.blocks[function, statement.block], _where(other)
+        tables = [each.session.table for each in self._sides]
+        is_shared = pattern is not None and all(pattern < len(table.patterns) for table in tables)
+        is_shared = is_shared and len({describe(table, pattern or 0) for table in tables}) == 1
+        ours = side.select_alone(block, id, None)
+        theirs = other.select_alone(block, id, pattern if is_shared else None)
+        if not all(trial.instruction or trial.is_refused for trial in (ours, theirs)):
+            return UNKNOWN, "isel cannot run the checks of this table to see what differs."
+        if ours.instruction == theirs.instruction:
+            if (user := other.absorbing(block, id)) and not side.absorbing(block, id):
+                return FOLDED, f"{there.capitalize()}, it is part of {user}."
+            return EARLIER, "The DAGs differ already before selection."
+        if row := theirs.objection:
+            verb = "requires" if row.subject == "requires" else f"wants for {row.subject}"
+            return PREDICATE, f"Its pattern {verb} {row.wanted}; {there}, {row.found}."
+        trials = (ours, theirs) if side is self._sides[0] else (theirs, ours)
+        if answers := self._differing(*trials):
+            return QUERY, answers
+        return (
+            SELECTION,
+            f"{there.capitalize()}, that {statement.operation} gets {next(iter(theirs.instruction), 'nothing')}.",
         )
-        self._blocks[dag.function, dag.block_number or 0] = block
-        return dag
 
-    def reason_for(self, statement: Statement, function: str, other: Side) -> Reason:
-        origin = statement.instruction.origin
-        if statement.is_inline_assembly or origin is None:
-            return Reason(WRITTEN, "inline assembly") if statement.is_inline_assembly else Reason(UNKNOWN, "")
-        key = function, statement.mnemonic, origin.pattern, origin.hook, statement.operation
-        if key not in self._reasons:
-            pattern = None if origin.pattern is None else describe(self.session.table, origin.pattern)
-            kind, text = self._cause(statement, self._blocks[function, statement.block], other)
-            self._reasons[key] = Reason(kind, text, pattern, origin.hook)
-        return self._reasons[key]
-
-    def _cause(self, statement: Statement, block: _Block, other: Side) -> tuple[str, str]:
-        origin = statement.instruction.origin
-        assert origin is not None
-        id, operation = origin.covered[0]
-        ours, theirs = (side._try(block, id, origin.offset) for side in (self, other))
-        if ours.instruction == theirs.instruction or not (ours.instruction or theirs.instruction):
-            return EARLIER, f"the DAG of {other.name} has no such {operation}"
-        if other.session.table.name != self.session.table.name:
-            return (
-                UNKNOWN,
-                f"{other.session.table.name} selects {theirs.instruction[0] if theirs.instruction else 'nothing'}",
-            )
-        if theirs.objection:
-            return PREDICATE, f"{theirs.objection} for {other.name}"
-        if not theirs.instruction:
-            return UNKNOWN, f"{other.name} does not select this {operation}"
-        if origin.pattern is not None and theirs.pattern != origin.pattern:
-            return OUTRANKED, f"for {other.name} a pattern that ranks higher fits"
-        return OPERAND, "its form depends on the settings"
-
-    def _try(self, block: _Block, id: str, offset: int) -> _Trial:
-        """Select one node of a fresh copy of the block, and hold the pattern that ends at `offset` against it."""
-        dag, selector = next(parse_dags(block.text)), self.selector
-        _, dag.llvm_versions, dag.has_exact_floats, dag.opt_level = block
-        trial = _Trial()
-
-        def listen(event: events.Event) -> None:
-            if isinstance(event, events.NodeStarted) and offset >= 0:
-                trial.objection = _objection(selector, event.node, offset)
-            elif isinstance(event, events.Selected):
-                constants = (each.node.value for each in event.result.operands if each.node.opcode in CONSTANTS)
-                trial.instruction, trial.pattern = (event.result.name, *constants), event.origin.pattern
-
-        if node := dag.find(id):
-            selector.select_node(dag, node, listen)
-        return trial
+    def _differing(self, before: Trial, after: Trial) -> str:
+        first, second = map(_where, self._sides)
+        pairs = {
+            name: (old, after.answers[name])
+            for name, old in before.answers.items()
+            if after.answers.get(name, old) != old
+        }
+        return " ".join(
+            f"{name}() is {str(old).lower()} {first}, and {str(new).lower()} {second}."
+            for name, (old, new) in pairs.items()
+        )
 
 
-class _Trial:
-    instruction: tuple[object, ...] = ()  # its name and its immediates; empty if the node was not selected
-    pattern: int | None = None
-    objection: str = ""
-
-
-def _objection(selector: Selector, node: Node, offset: int) -> str:
-    context = selector.context
-    if (rule := rule_at(context.table, offset)) is None:
-        return ""
-    context.root = node
-    comparer = Comparer(context, node)
-    row = next((row for row in lined_up(comparer, comparer.compare(rule)).rows if row.mark == FAILS), None)
-    return f"needs {row.wanted}; {row.found}" if row else ""
+def _where(side: Side) -> str:
+    return side.name if side.name in UNNAMED else f"for {side.name}"

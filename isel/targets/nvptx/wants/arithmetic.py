@@ -171,8 +171,8 @@ def _against_packing(question: Question, statement: Statement, type: str) -> lis
         rf"\b(?:f(?:add|sub|mul|neg)|call)\b[\w ]*<\d+ x {lane}>", question.ir.body.text
     ):
         widened = ", as floats" if statement.words[-1] == "f32" != type else ""
-        advice = f"Keep the values as {lane}s, two to a thread." if question.is_triton else f"Compute on {pair}."
+        advice = f"Keep the values as {type}, two or more to a thread." if question.is_triton else f"Compute on {pair}."
         remedy = Remedy(advice, edit=edits.with_paired_operation(_IN_IR[opcode], lane), is_elsewhere=True)
-        cause = f"The IR computes on one value at a time{widened}, and LLVM's back end never pairs such operations."
+        cause = f"The IR does {opcode} on one value at a time{widened}, and LLVM's back end never pairs those."
         obstacles.append(Obstacle(cause, (remedy,)))
     return obstacles

@@ -50,14 +50,24 @@ class PtxGuide(Guide):
         question = Question(wanted, code, settings, resolve(self._table, settings, Reporter()))
         topics = _topics_of(wanted)
         # `fma.rn.ftz.f32` may lack only the flushing, or the fusing too.
-        return next(filter(None, (list(topic.sites(question)) for topic in topics)), ())
+        sites = next(filter(None, (list(topic.sites(question)) for topic in topics)), [])
+        return map(_without_clang, sites) if question.is_triton else sites
 
     def sought(self, wanted: Mnemonic) -> str:
         return "".join(topic.sought for topic in _topics_of(wanted)[:1])
 
 
 def _topics_of(wanted: Mnemonic) -> list[_Topic]:
-    return [topic for topic in _TOPICS if re.match(topic.mnemonics, wanted.text)]
+    is_place = re.search(r":\d+$", wanted.text)
+    return [topic for topic in _TOPICS if re.match(topic.mnemonics, wanted.text) and not is_place]
+
+
+def _without_clang(site: Site) -> Site:
+    obstacles = (
+        obstacle._replace(remedies=tuple(remedy._replace(clang="") for remedy in obstacle.remedies))
+        for obstacle in site.obstacles
+    )
+    return site._replace(obstacles=tuple(obstacles))
 
 
 def _plain(mnemonic: str) -> str:
