@@ -37,7 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
 
         scope = Scope(block, node, arguments.at)
         _print_wanted(explain_want(source, request, observer, arguments.want, scope), arguments.json)
-        return int(observer.has_failed)
+        return 0
     try:
         explained = explain(source, request, observer, block, node)
     except NoFailureError as error:

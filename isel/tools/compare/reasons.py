@@ -65,7 +65,7 @@ class Reasons:
                 return FOLDED, f"{there.capitalize()}, it is part of {user}."
             return EARLIER, "The DAGs differ already before selection."
         if row := theirs.objection:
-            verb = "requires" if row.subject == "requires" else f"wants for {row.subject}"
+            verb = "requires" if row.subject in ("requires", "the node") else f"wants for {row.subject}"
             return PREDICATE, f"Its pattern {verb} {row.wanted}; {there}, {row.found}."
         trials = (ours, theirs) if side is self._sides[0] else (theirs, ours)
         if answers := self._differing(*trials):

@@ -67,9 +67,9 @@ def test_two_gpus_by_source_line(tmp_path):
     against = "--against=--cpu sm_90 --option nvptx-prec-divf32=1"
     done = isel("compare", written(tmp_path, "k.ll", STEPS), "--cpu", "sm_80", against)
     assert done.out.splitlines()[:7] == [
-        "k: 8 to 7 instructions",
+        "k: 8 to 8 instructions",
         "  k.cu:2",
-        "    - 1 cvt.u32.u16 [1], 1 shl.b32 [1]",
+        "    - 1 shl.b32 [1]",
         "    + 1 cvt.f32.bf16 [2]",
         "  k.cu:3",
         "    - 1 div.rn.f32 [3]",

@@ -39,7 +39,9 @@ def test_a_suspect_that_llvm_does_not_mind_is_no_cause():
 
 
 def test_a_fix_that_does_not_work_is_not_offered():
-    (finding,) = findings(MULTIPLY_ADD, "fma", "--option", "nvptx-fma-level=0", "--option", "combiner-disabled")
+    """Without `inbounds`, LLVM casts each address to global memory apart, and no longer sees that they are adjacent."""
+    code = "%a = load float, ptr %x, align 4; %p = getelementptr float, ptr %x, i64 1; %b = load float, ptr %p, align 4"
+    (finding,) = findings(kernel("ptr %x", f"{code}; %s = fadd float %a, %b; store float %s, ptr %x"), "ld.v2")
     assert (finding["fixes"], finding["resisted"]) == ([], True)
 
 
@@ -66,7 +68,7 @@ def test_from_a_dump_the_cause_is_given_and_the_fix_is_not_tried(tmp_path):
 
 def test_a_product_in_another_block():
     code = "%m = fmul fast float %a, %a; store float %m, ptr %p; br i1 %c, label %1, label %2; "
-    code += "%s = fadd fast float %m, %a; store volatile float %s, ptr %p; br label %2"
+    code += "%b = load volatile float, ptr %p; %s = fadd fast float %m, %b; store float %s, ptr %p; br label %2"
     (finding,) = findings(kernel("float %a, ptr %p, i1 %c", code), "fma")
     assert "another block" in finding["causes"][0]
     assert finding["fixes"][0]["gain"] == {"fma.rn.f32": 1}
@@ -74,7 +76,8 @@ def test_a_product_in_another_block():
 
 UPDATE = kernel(
     f"{GLOBAL} %in, {GLOBAL} %out",
-    f"%a = load float, {GLOBAL} %in; %b = load float, {GLOBAL} %out; %s = fadd float %a, %b; store float %s, {GLOBAL} %out",
+    f"%a = load float, {GLOBAL} %in; %b = load float, {GLOBAL} %out; %s = fadd float %a, %b; "
+    f"store float %s, {GLOBAL} %out",
     lines=True,
 )
 

@@ -142,7 +142,7 @@ def _against_merging(question: Question, run: Sequence[Statement], size: int) ->
         )
         remedy = Remedy(advice, edit=edits.with_alignment("load" if is_load else "store", size))
         obstacles.append(Obstacle(f"The first access {has}, and a vector of {size} bytes needs {size}.", (remedy,)))
-    if between := _conflict_within(question, run, (*_WRITING, *["ld"] * (not is_load))):
+    if between := _conflict_within(question, run, (*_WRITING, "call", "bar", "barrier", *["ld"] * (not is_load))):
         pointers = range(len(question.ir.arguments)) if question.ir else ()
         remedy = Remedy(
             "Declare the pointers `__restrict__`.", edit=edits.with_argument_attributes("noalias", pointers)
