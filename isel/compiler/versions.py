@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import re
 from dataclasses import dataclass
 
-from isel.support.diagnostics import IselError
+from isel.support.diagnostics import IselError, Location, Note
 from isel.support.releases import NEWEST_SOURCES, OLDEST
 from isel.tablegen.records import Record, RecordSet
 
@@ -187,6 +188,13 @@ def _infer_version(records: RecordSet) -> int:
         # Older targets have instructions of their own by some of these names.
         if name in records.defs and records.defs[name].is_a("StandardPseudoInstruction"):
             return version
+    for file in records.files:
+        if file.path.replace(os.sep, "/").endswith("llvm/Target/Target.td"):
+            cause = f"these headers are older than LLVM {OLDEST}, the oldest that isel knows, or are not LLVM's own"
+            advice = Note(
+                f"give the include folder of LLVM {OLDEST} to {NEWEST_SOURCES} with -I, or none for the prelude"
+            )
+            raise IselError(cause, Location(file.path), [advice])
     raise IselError(
         "cannot tell which LLVM these records are for: "
         f'include "llvm/Target/Target.td", or give --llvm with a version from {OLDEST} to {NEWEST_SOURCES}'

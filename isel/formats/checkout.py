@@ -10,6 +10,7 @@ from isel.support.diagnostics import IselError, Location, did_you_mean
 from isel.support.source import read_text
 
 _ROOT_INCLUDE = re.compile(r'(?m)^include\s+"llvm/Target/Target\.td"')
+_CMAKE_CALL = re.compile(r"\b(\w++)\s*+\(([^()]*+)\)")
 _MAJOR_VERSION = re.compile(r"set\(LLVM_VERSION_MAJOR (\d{1,3})\)")
 
 
@@ -29,14 +30,31 @@ def find_target(checkout: str, target: str) -> CheckedOutTarget:
     folders = {name: folder for name, folder in folders.items() if os.path.isdir(folder)}
     own = [folder for name, folder in folders.items() if name.lower() == target.lower()]
     files = [os.path.join(folder, name) for folder in own or folders.values() for name in _listing(folder)]
-    found = [path for path in files if os.path.basename(path).lower() == f"{target}.td".lower()]
-    if own and not found:  # PowerPC's main file is PPC.td
+    named = [path for path in files if os.path.basename(path).lower() == f"{target}.td".lower()]
+    built = _main_files(own[0]) if own else []
+    found = [path for path in built if path in named] or built or named
+    if own and not found:
         found = [path for path in files if path.endswith(".td") and _ROOT_INCLUDE.search(read_text(path))]
     if not found:
         hint = did_you_mean(target, folders) or f"; it has {', '.join(folders)}"
         raise IselError(f"no target '{target}' in this checkout{hint}", Location(checkout))
-    include_dirs = (os.path.dirname(found[0]), os.path.join(root, "include"), _targets(root))
+    include_dirs = (own[0] if own else os.path.dirname(found[0]), os.path.join(root, "include"), _targets(root))
     return CheckedOutTarget(found[0], include_dirs, _version(root))
+
+
+def _main_files(folder: str) -> list[str]:
+    """The files from which the folder's CMakeLists.txt has a matcher table made."""
+    script = os.path.join(folder, "CMakeLists.txt")
+    if not os.path.isfile(script):
+        return []
+    current, paths = "", []
+    for command, arguments in _CMAKE_CALL.findall(re.sub(r"#.*", "", read_text(script))):
+        words = arguments.replace('"', " ").split()
+        if command.lower() == "set" and len(words) == 2 and words[0] == "LLVM_TARGET_DEFINITIONS":
+            current = re.sub(r"\$\{CMAKE_CURRENT_(SOURCE|LIST)_DIR\}/", "", words[1])
+        elif "-gen-dag-isel" in words or "--gen-dag-isel" in words:
+            paths.append(os.path.join(folder, current))
+    return [path for path in paths if os.path.isfile(path)]
 
 
 def _targets(root: str) -> str:

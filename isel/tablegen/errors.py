@@ -23,7 +23,11 @@ class TableGenError(Exception):
         return self
 
 
-class UnknownNameError(TableGenError):
+class VocabularyError(TableGenError):
+    """The file counts on a name, a field or an argument that is not there. Other headers may have it."""
+
+
+class UnknownNameError(VocabularyError):
     """Most often a typo, after which the rest of the file still makes sense."""
 
 

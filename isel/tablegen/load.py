@@ -6,16 +6,19 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
+from typing import NamedTuple
 
 from isel.support import collector
 from isel.support.diagnostics import IselError, IselErrors, Note, Reporter
 from isel.support.releases import NEWEST_SOURCES, OLDEST
-from isel.support.source import StrPath
-from isel.tablegen.errors import TableGenError
+from isel.support.source import StrPath, display_name, read_bytes
+from isel.tablegen import prelude
+from isel.tablegen.errors import TableGenError, VocabularyError
 from isel.tablegen.eval.context import Context
 from isel.tablegen.eval.keeper import RecordKeeper
 from isel.tablegen.eval.record_count import refuse_too_many_records
-from isel.tablegen.eval.recovery import FaultyRecords, Recovery, join_errors
+from isel.tablegen.eval.recovery import FaultyRecords, Recovery
 from isel.tablegen.eval.statements import Statements
 from isel.tablegen.eval.templates import ClassTemplate
 from isel.tablegen.records import Class, RecordSet
@@ -24,7 +27,6 @@ from isel.tablegen.syntax.parser import parse
 from isel.tablegen.syntax.preprocessor import MACRO_NAME, Preprocessor
 from isel.tablegen.versions import Dialect, dialect_of, infer_version
 
-_NEW_PRELUDE = 18  # from this version on, the prelude provides LLVM 22's vocabulary
 _RECURSION_LIMIT = 20_000
 _TOKENS_PER_REPORT = 4000
 _MAX_NOTES = 12
@@ -42,7 +44,8 @@ def load_records(
     """Evaluate the file as `llvm-tblgen` of version `llvm` does; without it, as the included headers suggest.
 
     An include is looked for in the current folder, `include_dirs`, the including file's folder, the bundled tables
-    and the prelude. `dump` statements go to `reporter`. `progress(done, total)` is called now and then.
+    and the prelude. That has the names of LLVM 10, or those of 22 if only they suit the file.
+    `dump` statements go to `reporter`. `progress(done, total)` is called now and then.
     """
     macros = list(defines)
     for macro in macros:
@@ -54,25 +57,64 @@ def load_records(
     if llvm is not None and llvm > NEWEST_SOURCES:
         reporter.warn(f"LLVM {llvm} is newer than isel: its files are read as those of LLVM {NEWEST_SOURCES}")
         llvm = NEWEST_SOURCES
-    if llvm is not None and llvm >= _NEW_PRELUDE:
-        macros.append("ISEL_LLVM22")
+    if llvm is not None and llvm >= prelude.NEARER_TO_NEW:
+        macros.append(prelude.NEW_VOCABULARY_MACRO)
+    folders = [os.fspath(folder) for folder in include_dirs]
+    read_once = cache(read_bytes)  # a pipe cannot be read again
+
+    def load(*more_macros: str) -> _Outcome:
+        return _load(
+            Preprocessor(folders, [*macros, *more_macros], read_once), os.fspath(path), llvm, reporter, progress
+        )
+
+    outcome = load()
+    if llvm is None and outcome.lacking_vocabulary == prelude.OLD_VOCABULARY:
+        retried = load(prelude.NEW_VOCABULARY_MACRO)
+        if retried.tokens_after_error < outcome.tokens_after_error:
+            reporter.warn(prelude.chose_new_vocabulary(display_name(path)))
+            outcome = retried
+    if outcome.records is None:
+        raise outcome.errors[0] if len(outcome.errors) == 1 else IselErrors(outcome.errors)
+    if outcome.errors:
+        raise FaultyRecords(outcome.errors, outcome.records)
+    return outcome.records
+
+
+class _Outcome(NamedTuple):
+    records: RecordSet | None  # if the file was read to its end
+    errors: list[IselError]
+    tokens_after_error: int = 0  # the first one
+    lacking_vocabulary: int | None = None  # the prelude's, if that may be why there are errors
+
+
+def _load(
+    reader: Preprocessor,
+    path: str,
+    llvm: int | None,
+    reporter: Reporter,
+    progress: Callable[[int, int], object] | None,
+) -> _Outcome:
     collector.catch_up()  # or the records of earlier loads would pile up
     with room_to_evaluate():
-        reader = Preprocessor([os.fspath(folder) for folder in include_dirs], macros)
-        tokens = reader.read(os.fspath(path))
+        tokens = reader.read(path)
         context = Context(dialect_of(llvm or infer_version(reader.sources.values())))
         locate, recovery = tokens.places.locate, Recovery()
         keeper = RecordKeeper(context, locate, reporter)
+        records = None
         try:
             classes = _evaluate(tokens, keeper, recovery, progress)
+            defs = keeper.take_defs()
+            records = RecordSet(classes, defs, reader.files, [*reader.includes], context.dialect.version, locate)
         except TableGenError as error:
-            errors = join_errors([_located(it, tokens) for it in recovery.errors], _located(error, tokens))
-            raise (errors[0] if len(errors) == 1 else IselErrors(errors)) from None
-        defs = keeper.take_defs()
-        records = RecordSet(classes, defs, reader.files, [*reader.includes], context.dialect.version, locate)
-    if recovery.errors:
-        raise FaultyRecords([_located(error, tokens) for error in recovery.errors], records)
-    return records
+            recovery.keep(error)
+    if not recovery.errors:
+        return _Outcome(records, [])
+    errors = [_located(error, tokens) for error in recovery.errors]
+    lacking = [place for place, error in enumerate(recovery.errors) if isinstance(error, VocabularyError)]
+    vocabulary = prelude.vocabulary_used(reader.sources) if lacking else None
+    if vocabulary:
+        errors[lacking[0]] = _located(recovery.errors[lacking[0]], tokens, prelude.stood_in(vocabulary))
+    return _Outcome(records, errors, len(tokens.texts) - (recovery.errors[0].position or 0), vocabulary)
 
 
 @contextmanager
@@ -130,9 +172,10 @@ def _class_record(template: ClassTemplate) -> Class:
     return record
 
 
-def _located(error: TableGenError, tokens: Tokens) -> IselError:
+def _located(error: TableGenError, tokens: Tokens, *advice: Note) -> IselError:
     locate = tokens.places.locate
     notes = list(dict.fromkeys(error.notes))
     if len(notes) > _MAX_NOTES:
         del notes[_MAX_NOTES // 2 : -_MAX_NOTES // 2]
-    return IselError(error.message, locate(error.position or 0), [Note(text, locate(place)) for text, place in notes])
+    placed = [Note(text, locate(position)) for text, position in notes]
+    return IselError(error.message, locate(error.position or 0), [*placed, *advice])

@@ -11,7 +11,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from isel.support.releases import NEWEST, OLDEST
-from isel.support.source import SourceFile, bundled_path
+from isel.support.source import SourceFile
+from isel.tablegen.prelude import is_in_prelude
 
 
 class Dialect(NamedTuple):
@@ -71,9 +72,8 @@ _HEADERS = ("llvm/Target/Target.td", "llvm/Target/TargetSelectionDAG.td")
 
 def infer_version(sources: Iterable[SourceFile]) -> int:
     """The version that LLVM's own headers among the sources belong to; LLVM 22 when there are none."""
-    prelude = bundled_path("tables", "prelude")
     defined: set[str] = set()
     for source in sources:
-        if source.name.replace(os.sep, "/").endswith(_HEADERS) and not os.path.abspath(source.name).startswith(prelude):
+        if source.name.replace(os.sep, "/").endswith(_HEADERS) and not is_in_prelude(source.name):
             defined.update(re.findall(r"\n(?:class|def) +(\w+)", source.text))
     return next((version for version, name in _LANDMARKS.items() if name in defined), NEWEST)

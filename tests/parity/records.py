@@ -2,6 +2,7 @@
 
     python tests/parity/records.py LLVM_DIR LLVM_TBLGEN tests   [NAME...]   # test/TableGen, with each RUN line's -D
     python tests/parity/records.py LLVM_DIR LLVM_TBLGEN targets [NAME...]   # lib/Target/*
+    python tests/parity/records.py LLVM_DIR LLVM_TBLGEN headers [NAME...]   # include/, which an installation has too
 
 LLVM_DIR holds include/ and lib/. Both the text and the JSON must be equal byte for byte, but for the JSON's source
 locations. A file that llvm-tblgen rejects must be rejected on the same line.
@@ -43,6 +44,15 @@ def target_cases(tree):
                 path.stem in (folder.name, "PPC", "R600")
             ):
                 yield path.stem, path, [tree / "include", folder], ()
+
+
+def header_cases(tree):
+    for name in ("Target/Target.td", "IR/Attributes.td", "IR/RuntimeLibcalls.td", "Analysis/TargetLibraryInfo.td"):
+        if (path := tree / "include" / "llvm" / name).exists():
+            yield name, path, [tree / "include"], ()
+
+
+SUITES = {"tests": suite_cases, "targets": target_cases, "headers": header_cases}
 
 
 def first_difference(ours, theirs, form):
@@ -92,18 +102,18 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("tree", type=Path)
     parser.add_argument("tblgen")
-    parser.add_argument("suite", choices=["tests", "targets"])
+    parser.add_argument("suite", choices=SUITES)
     parser.add_argument("names", nargs="*", help="only the cases whose names begin so")
     parser.add_argument("--llvm", type=int, help="passed to isel")
     parser.add_argument("--forms", default="text,json")
     options = parser.parse_args()
     results = []
-    for name, *case in (suite_cases if options.suite == "tests" else target_cases)(options.tree):
+    for name, *case in SUITES[options.suite](options.tree):
         if name.startswith(tuple(options.names) or ""):
             start = time.process_time()
             difference, accepted = compare(options, *case)
             results.append((not difference, accepted))
-            if difference or options.suite == "targets":
+            if difference or options.suite != "tests":
                 print(f"== {name} ({time.process_time() - start:.1f} s): {difference or 'equal'}", flush=True)
     for label, accepted in (("accepted", True), ("rejected", False)):
         group = [same for same, was_accepted in results if was_accepted == accepted]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 
 from isel.support.diagnostics import did_you_mean
-from isel.tablegen.errors import TableGenError
+from isel.tablegen.errors import TableGenError, VocabularyError
 from isel.tablegen.eval.casts import STUCK, coerce, describe, fit
 from isel.tablegen.eval.templates import Arguments, Template
 from isel.tablegen.records import Parameter
@@ -34,7 +34,7 @@ class ArgumentReader:
         parameters, nodes = template.parameters, reference.arguments
         if len(nodes) > len(parameters):
             message = f"too many template arguments: '{template}' takes {len(parameters)}, not {len(nodes)}"
-            raise TableGenError(message, nodes[len(parameters)].position)
+            raise VocabularyError(message, nodes[len(parameters)].position)
         arguments: Arguments = {}
         by_name = False
         for parameter, node in zip(parameters, nodes, strict=False):
@@ -50,13 +50,13 @@ class ArgumentReader:
                 given, value = value, self._cast(value, wanted, use)
                 if value is STUCK:
                     message = f"argument '{parameter.name}' of '{template}' must be of type {wanted}"
-                    raise TableGenError(f"{message}, but is {describe(given)}", node.position)
+                    raise VocabularyError(f"{message}, but is {describe(given)}", node.position)
             arguments[parameter.qualified_name] = value
         if by_name or len(nodes) < template.required:
             for parameter in parameters:
                 if parameter.required and parameter.qualified_name not in arguments:
                     hint = "" if parameter.default is None else "; LLVM counts its default as incomplete"
-                    raise TableGenError(
+                    raise VocabularyError(
                         f"'{template}' needs a value for its argument '{parameter.name}'{hint}", reference.position
                     )
         return arguments
@@ -71,7 +71,7 @@ class ArgumentReader:
                     raise TableGenError(f"the argument '{name}' is given twice", node.position)
                 return parameter
         known = [parameter.name for parameter in template.parameters]
-        raise TableGenError(f"'{template}' has no argument '{name}'{did_you_mean(name, known)}", node.position)
+        raise VocabularyError(f"'{template}' has no argument '{name}'{did_you_mean(name, known)}", node.position)
 
     def _cast(self, value: Value, wanted: Type, use: Use) -> Value:
         if use is Use.PARENT_MULTICLASS and not self._dialect.casts_parent_multiclass_arguments:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from isel.support.diagnostics import did_you_mean
-from isel.tablegen.errors import TableGenError, UnknownNameError
+from isel.tablegen.errors import TableGenError, UnknownNameError, VocabularyError
 from isel.tablegen.eval.arguments import ArgumentReader, Use
 from isel.tablegen.eval.bits import BitsTerm, gather
 from isel.tablegen.eval.casts import STUCK, cast, coerce, describe, type_of
@@ -184,7 +184,7 @@ class Expressions:
             known = [other for info in base.type.classes for other in info.field_types]
         else:
             known = []
-        raise TableGenError(f"{describe(base)} has no field '{name}'{did_you_mean(name, known)}", field.position)
+        raise VocabularyError(f"{describe(base)} has no field '{name}'{did_you_mean(name, known)}", field.position)
 
     def _paste(self, left: Value, node: tree.Paste, expected: Type | None) -> Value:
         own = type_of(left)

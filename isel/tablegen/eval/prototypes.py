@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 from isel.support.diagnostics import did_you_mean
-from isel.tablegen.errors import TableGenError
+from isel.tablegen.errors import TableGenError, VocabularyError
 from isel.tablegen.eval.bits import BitsTerm, Span, overwrite
 from isel.tablegen.eval.casts import STUCK, coerce, describe, fit
 from isel.tablegen.eval.limits import LARGE
@@ -72,7 +72,7 @@ class Prototype:
 
     def slot_of(self, name: str) -> int:
         if name not in self.schema.index:
-            raise TableGenError(f"there is no field '{name}' to set{did_you_mean(name, self.schema.index)}")
+            raise VocabularyError(f"there is no field '{name}' to set{did_you_mean(name, self.schema.index)}")
         return self.schema.index[name]
 
     def assign(self, name: str, value: Value, spans: list[Span] | None = None) -> None:
@@ -155,7 +155,7 @@ def fit_field(name: str, value: Value, field_type: Type) -> Value:
 
 
 def _misfit(name: str, value: Value, field_type: Type) -> TableGenError:
-    return TableGenError(f"field '{name}' of type {field_type} cannot hold {describe(value)}")
+    return VocabularyError(f"field '{name}' of type {field_type} cannot hold {describe(value)}")
 
 
 def _with_bits(name: str, old: Value, spans: list[Span], value: Value) -> Value:

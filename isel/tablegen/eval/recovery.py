@@ -23,7 +23,11 @@ class Recovery:
         """Keep the error for the end, unless it is time to stop."""
         if isinstance(error, LimitError) or len(self.errors) + 1 == MAX_ERRORS:
             raise error
-        if PLACEHOLDER not in error.message:
+        self.keep(error)
+
+    def keep(self, error: TableGenError) -> None:
+        """Keep the error, unless it only follows from a placeholder."""
+        if not self.errors or PLACEHOLDER not in error.message:
             self.errors.append(error)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from isel.support.diagnostics import did_you_mean
-from isel.tablegen.errors import TableGenError, UnknownNameError
+from isel.tablegen.errors import TableGenError, UnknownNameError, VocabularyError
 from isel.tablegen.eval.casts import Cast
 from isel.tablegen.eval.context import Context
 from isel.tablegen.eval.limits import MAX_BITS_WIDTH
@@ -164,7 +164,7 @@ class Scopes:
             return self.multiclasses[name]
         if name in self.classes:
             raise TableGenError(f"'{name}' is a class, not a multiclass; instantiate it with def", position)
-        raise TableGenError(f"there is no multiclass '{name}'{did_you_mean(name, self.multiclasses)}", position)
+        raise VocabularyError(f"there is no multiclass '{name}'{did_you_mean(name, self.multiclasses)}", position)
 
 
 def _width(node: tree.Literal) -> int:

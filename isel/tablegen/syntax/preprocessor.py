@@ -8,7 +8,7 @@ from __future__ import annotations
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from isel.support.diagnostics import IselError, did_you_mean
@@ -47,13 +47,16 @@ def _stop_at(message: str, source: SourceFile, offset: int) -> _Stop:
 
 
 class Preprocessor:
-    def __init__(self, include_dirs: Iterable[str], macros: Iterable[str]) -> None:
+    def __init__(
+        self, include_dirs: Iterable[str], macros: Iterable[str], read: Callable[[str], bytes] = read_bytes
+    ) -> None:
         self.tokens = Tokens()
         self.sources: dict[str, SourceFile] = {}
         self.files: list[InputFile] = []
         self.includes: dict[Include, None] = {}
         self._include_dirs = list(include_dirs)
         self._macros = set(macros)
+        self._read_bytes = read
         self._open_files: list[tuple[str, int]] = []  # each with the number of macros when it was entered
         self._include_count = 0
 
@@ -69,7 +72,7 @@ class Preprocessor:
 
     def _source(self, path: str) -> SourceFile:
         if path not in self.sources:
-            data = read_bytes(path)
+            data = self._read_bytes(path)
             self.sources[path] = SourceFile(display_name(path), decode(data, display_name(path)))
             self.files.append(InputFile(path, hashlib.sha256(data).hexdigest()))
         return self.sources[path]

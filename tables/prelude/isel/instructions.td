@@ -58,6 +58,7 @@ class Instruction : InstructionEncoding {
   bit isConvertibleToThreeAddress = 0;
   bit isExtractSubreg = 0;
   bit isInsertSubreg = 0;
+  bit isMeta = 0;
   bit isMoveImm = 0;
   bit isMoveReg = 0;
   bit isNotDuplicable = 0;
@@ -75,6 +76,8 @@ class Instruction : InstructionEncoding {
   bit variadicOpsAreDefs = 0;
   bit FastISelShouldIgnore = 0;
   bit UseNamedOperandTable = 0;
+  bit UseLogicalOperandMappings = 0;
+  bit HasPositionOrder = 0;
   bits<64> TSFlags = 0;
 
   // For the scheduler.

@@ -74,6 +74,7 @@ class SDNode<string opcode, SDTypeProfile profile, list<SDNodeProperty> properti
   string Opcode = opcode;
   SDTypeProfile TypeProfile = profile;
   string SDClass = cxxClass;
+  bit IsStrictFP = 0;
   let Properties = properties;
 }
 
@@ -203,6 +204,7 @@ class Pattern<dag source, list<dag> results> {
   list<dag> ResultInstrs = results;
   list<Predicate> Predicates = [];
   int AddedComplexity = 0;
+  bit GISelShouldIgnore = 0;
 }
 
 class Pat<dag source, dag result> : Pattern<source, [result]>;

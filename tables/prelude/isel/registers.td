@@ -34,7 +34,9 @@ class Register<string name, list<string> otherNames = []> {
   list<int> DwarfNumbers = [];
   bits<16> HWEncoding = 0;
   int CostPerUse = 0;
+  int PositionOrder = 0;
   bit isArtificial = 0;
+  bit isConstant = 0;
 }
 
 class RegisterWithSubRegs<string name, list<Register> parts> : Register<name> {
@@ -87,6 +89,11 @@ class RegisterClass<string namespace, list<ValueType> types, int alignment, dag 
   int CopyCost = 1;
   bit isAllocatable = 1;
   int AllocationPriority = 0;
+  bit GlobalPriority = 0;
+  int BaseClassOrder = ?;
+  int Weight = ?;
+  bit GeneratePressureSet = 1;
+  bits<8> TSFlags = 0;
   list<dag> AltOrders = [];
   code AltOrderSelect = [{}];
   string DiagnosticType = "";

@@ -62,6 +62,7 @@ class SchedMachineModel {
   bit CompleteModel = 1;
   list<Predicate> UnsupportedFeatures = [];
   bit FullInstRWOverlapCheck = 1;
+  bit EnableIntervals = 0;
   bit PostRAScheduler = 0;
   ProcessorItineraries Itineraries = NoItineraries;
 }
@@ -120,7 +121,10 @@ class ProcWriteResources<list<ProcResourceKind> units> : IselModelPart {
   int NumMicroOps = 1;
   int Latency = 1;
   list<ProcResourceKind> ProcResources = units;
-  list<int> ResourceCycles = [];
+  list<int> AcquireAtCycles = [];
+  list<int> ReleaseAtCycles = [];
+  list<int> ResourceCycles = [];  // the older name of ReleaseAtCycles
+  bit RetireOOO = 0;
   bit SingleIssue = 0;
   bit BeginGroup = 0;
   bit EndGroup = 0;
@@ -184,17 +188,19 @@ class SchedAlias<SchedReadWrite original, SchedReadWrite alias> : IselModelPart 
   SchedReadWrite AliasRW = alias;
 }
 
-// Processors: `--cpu name` switches on `features`.
+// Processors: `--cpu name` switches on `features` and `tuning`.
 
 class Processor<string name, ProcessorItineraries itineraries,
-                list<SubtargetFeature> features> {
+                list<SubtargetFeature> features, list<SubtargetFeature> tuning = []> {
   string Name = name;
   list<SubtargetFeature> Features = features;
+  list<SubtargetFeature> TuneFeatures = tuning;
   ProcessorItineraries ProcItin = itineraries;
   SchedMachineModel SchedModel = NoSchedModel;
 }
 
-class ProcessorModel<string name, SchedMachineModel model, list<SubtargetFeature> features>
-    : Processor<name, NoItineraries, features> {
+class ProcessorModel<string name, SchedMachineModel model, list<SubtargetFeature> features,
+                     list<SubtargetFeature> tuning = []>
+    : Processor<name, NoItineraries, features, tuning> {
   let SchedModel = model;
 }
