@@ -8,6 +8,7 @@ from __future__ import annotations
 import argparse
 import os
 import sys
+from typing import Any
 
 _ON = ("", "1", "true")
 _OFF = ("0", "false")
@@ -22,26 +23,34 @@ def _flags(options: list[str]) -> list[str]:
     return [name for name, value in pairs if value in _ON]
 
 
+def binding() -> Any:
+    from triton._C import libtriton  # type: ignore[import-not-found, import-untyped, unused-ignore]
+
+    libtriton.llvm.init_targets()
+    return libtriton
+
+
+def _start_log(ir: Any) -> None:
+    """Triton reads these variables only when it runs MLIR passes, so it is given none to run."""
+    os.environ.update(TRITON_ENABLE_LLVM_DEBUG="1", TRITON_LLVM_DEBUG_ONLY="isel,isel-dump")
+    context = ir.context()
+    ir.load_dialects(context)
+    ir.pass_manager(context).run(ir.builder(context).create_module(), "none")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser("llc", usage=argparse.SUPPRESS, allow_abbrev=False, add_help=False)
     for name in ("--mtriple", "--mcpu", "--mattr", "--debug-only", "-o", "-O"):
         parser.add_argument(name, default="")
     parser.add_argument("--fp-contract", choices=("fast", "on"), default="on")
     arguments, options = parser.parse_known_args()
-    if arguments.debug_only:
-        os.environ.update(TRITON_ENABLE_LLVM_DEBUG="1", TRITON_LLVM_DEBUG_ONLY="isel,isel-dump")
-    else:
-        os.environ.pop("TRITON_ENABLE_LLVM_DEBUG", None)
     os.environ.pop("LLVM_IR_ENABLE_DUMP", None)  # it would fill the log with IR
-
-    from triton._C.libtriton import ir, llvm  # type: ignore[import-not-found, import-untyped, unused-ignore]
-
-    context = ir.context()
-    ir.load_dialects(context)
-    ir.pass_manager(context).run(ir.builder(context).create_module(), "none")  # this reads the variables above
-    llvm.init_targets()
+    triton = binding()
+    if arguments.debug_only:
+        _start_log(triton.ir)
     module, subtarget = sys.stdin.buffer.read().decode(), (arguments.mtriple, arguments.mcpu, arguments.mattr)
-    assembly = llvm.translate_to_asm(module, *subtarget, _flags(options), arguments.fp_contract == "fast", False, False)
+    fuses_floats = arguments.fp_contract == "fast"
+    assembly = triton.llvm.translate_to_asm(module, *subtarget, _flags(options), fuses_floats, False, False)
     if arguments.o == "-":
         sys.stdout.buffer.write(assembly.encode())
 

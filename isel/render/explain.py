@@ -58,7 +58,7 @@ def _explanation(explanation: Explanation, width: int) -> Iterator[Text]:
     fix, location = explanation.fix, explanation.location
     seen = f" ({explanation.occurrences} times)" if explanation.occurrences > 1 else ""
     heading = "Cannot select " * (not explanation.is_other_error) + explanation.operation
-    tried = f" Tried on LLVM {explanation.llvm}." if fix.is_tried and explanation.llvm else ""
+    tried = f" Tried on LLVM {fix.tried_on or explanation.llvm}." if fix.is_tried and explanation.llvm else ""
     yield from _wrapped(f"{heading}{seen}", width, "", "  ", "title")
     yield from _wrapped(explanation.node[:_LONGEST_NODE], width, "  ", "      ", "node")
     yield Text()

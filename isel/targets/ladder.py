@@ -5,11 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Protocol
 
+from isel.table.model import Table
+
 
 class Ladder(Protocol):
     @property
     def cpus(self) -> Sequence[str]:
         """Oldest first."""
+
+    def take_lists(self, table: Table) -> None:
+        """The CPUs and versions become those of a table, whose LLVM is no release."""
 
     def versions(self, cpu: str) -> Sequence[str]:
         """The feature list for each version that has the CPU, oldest first."""

@@ -10,6 +10,7 @@ import sys
 from contextlib import suppress
 from typing import NamedTuple, Self
 
+from isel.llvm.engines import LLVMLITE, TRITON
 from isel.llvm.run import Codegen, Llvm
 from isel.support.diagnostics import IselError
 
@@ -65,10 +66,11 @@ class Trials:
         return self._run(["--reprint"], module)[1]
 
     def _run(self, arguments: list[str], module: str) -> tuple[int, str, str]:
-        if not (self.llvm.is_llvmlite and hasattr(os, "fork")):
+        engine = TRITON if self.llvm.is_triton else LLVMLITE if self.llvm.is_llvmlite else ""
+        if not (engine and hasattr(os, "fork")):
             done = self.llvm.call(arguments, module.encode())
             return done.returncode, done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace")
-        command = [sys.executable, "-P", "-m", "isel.llvm.trials.server"]
+        command = [sys.executable, "-P", "-m", "isel.llvm.trials.server", engine]
         pipe = subprocess.PIPE
         server = self._server = self._server or subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe)
         assert server.stdin and server.stdout and server.stderr
@@ -77,7 +79,7 @@ class Trials:
             server.stdin.flush()
         if not (answer := server.stdout.readline()):
             cause = server.stderr.read().decode(errors="replace").strip().rpartition("\n")[2] or "it was killed"
-            raise IselError(f"cannot use llvmlite: {cause}")
+            raise IselError(f"cannot use {engine}: {cause}")
         status, output, errors = json.loads(answer)
         return status, output, errors
 

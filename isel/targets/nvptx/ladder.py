@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 
 from isel.support.diagnostics import Reporter
+from isel.table.model import Table
 from isel.targets.nvptx import gpus
 from isel.targets.nvptx.requirements import DIRECTIVES, requirement_of
 from isel.targets.nvptx.statements import mnemonics_in
@@ -23,13 +24,16 @@ _NO_PTXAS = "there is no ptxas on the PATH, so inline assembly is checked agains
 
 class PtxLadder:
     def __init__(self, llvm: int, reporter: Reporter) -> None:
-        self._llvm = llvm
         self._reporter = reporter
         self._ptxas = shutil.which("ptxas")
-        self.cpus = gpus.gpus(llvm)
+        self.cpus, self._versions = gpus.gpus(llvm), gpus.ptx_versions(llvm)
+
+    def take_lists(self, table: Table) -> None:
+        self.cpus = sorted((processor.name for processor in table.processors), key=gpus.split_gpu)
+        self._versions = sorted(int(it.flag[3:]) for it in table.features if re.fullmatch(r"ptx\d+", it.flag))
 
     def versions(self, cpu: str) -> list[str]:
-        return [f"+ptx{version}" for version in gpus.ptx_versions(self._llvm) if version >= gpus.minimum_ptx(cpu)]
+        return [f"+ptx{version}" for version in self._versions if version >= gpus.minimum_ptx(cpu)]
 
     def fullest_versions(self, cpu: str) -> list[str]:
         has_lost_some = gpus.split_gpu(cpu)[0] >= 70 and gpus.minimum_ptx(cpu) <= _LAST_WITHOUT_SYNC

@@ -28,6 +28,7 @@ class Fix(NamedTuple):
     llc: str = ""
     clang: str = ""
     is_tried: bool = False  # real LLVM got past the node with it
+    tried_on: int = 0  # the version of that LLVM, where it need not be the table's
 
 
 class Row(NamedTuple):

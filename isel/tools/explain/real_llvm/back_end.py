@@ -5,6 +5,7 @@ from __future__ import annotations
 from importlib.util import find_spec
 
 from isel.llvm.binary.library import Library, llvmlite_library
+from isel.llvm.run import Llvm
 from isel.llvm.trials.subtargets import Subtargets
 from isel.targets.registry import target_named
 from isel.targets.target import Target
@@ -22,7 +23,10 @@ def has_extra() -> bool:
     return all(map(find_spec, ("llvmlite", "lief")))
 
 
-def back_end_of(target: Target) -> BackEnd | None:
-    """None without the `llvm` extra, or for a target that its LLVM lacks."""
-    names = [name for name in llvmlite_library().targets if target_named(name) is target] if has_extra() else []
-    return BackEnd(target, llvmlite_library(), names[0]) if names else None
+def back_end_of(target: Target, llvm: Llvm | None = None) -> BackEnd | None:
+    """Triton's, if `llvm` is that. None without the `llvm` extra, or for a target that the LLVM lacks."""
+    if not has_extra():
+        return None
+    library = llvm.library if llvm and llvm.is_triton else llvmlite_library()
+    names = [name for name in library.targets if target_named(name) is target]
+    return BackEnd(target, library, names[0]) if names else None

@@ -11,6 +11,7 @@ from isel.llvm.trials.operations import culprit_in, without_subtargets
 from isel.llvm.trials.runner import Trials, first_line
 from isel.select.settings import Settings
 from isel.session.ir import codegen_of, compilation_of
+from isel.session.library import library_table
 from isel.session.request import Request
 from isel.support.diagnostics import Location, Reporter
 from isel.support.source import SourceFile
@@ -48,7 +49,9 @@ class IrExplainer:
         version, table = self._llvm.version, request.table
         self._situation = Situation(self._target.name, settings, range(version, version + 1), has_all_flags=True)
         self._advisor = self._target.advisor(table) if table and self._target.tables else advisor_of(self._target)
-        self._back_end = None if self._advisor else back_end_of(self._target)
+        if self._llvm.is_triton and self._advisor and not table:  # it has GPUs and PTX versions that no release has
+            self._advisor = self._target.advisor(library_table(self._llvm, self._target))
+        self._back_end = None if self._advisor else back_end_of(self._target, self._llvm)
         self._request = request._replace(settings=settings, llvm=version, states_cpu=True, states_features=True)
         # Where each function has features of its own, those of the first must not reach the others.
         self._settings = settings if self._advisor else settings._replace(features=request.settings.features)
@@ -111,7 +114,12 @@ class IrExplainer:
 
         if failures and (self._advisor or self._request.table):
             answer = explain_failure(failures[0], self._request, try_on_llvm=gets_past)._replace(inferred=())
-            if not (answer.verdict == UNDECIDED and self._back_end):
+            if self._llvm.is_triton and not self._request.table:
+                # The bundled table is older, so its diagnosis counts only if Triton's LLVM bears out its fix.
+                if answer.fix.is_tried:
+                    warning = f"The pattern is LLVM {answer.llvm}'s. The fix was found on {self._llvm.name}."
+                    return answer._replace(location=place, warnings=(warning,))
+            elif not (answer.verdict == UNDECIDED and self._back_end):
                 return answer._replace(location=place)
         return self._without_table(stop, failures[0].operation if failures else "")
 
@@ -152,6 +160,7 @@ class IrExplainer:
     def _fixed(self, answer: Explanation, fix: Fix, available: str) -> Explanation:
         verdict = GATED if answer.verdict in (NO_PATTERN, UNDECIDED) and not answer.table else answer.verdict
         remarks = [_NAMES_ITS_CPU] * bool(self._back_end and "cpu" in fix.changes and _OWN_CPU in self._source.text)
+        fix = fix._replace(tried_on=self._llvm.version)
         return answer._replace(
             verdict=verdict, fix=fix, available=available or answer.available, remarks=(*answer.remarks, *remarks)
         )
