@@ -8,11 +8,24 @@ from __future__ import annotations
 
 import math
 import operator as python
-import struct
 from collections.abc import Callable
 from typing import Any
 
-from isel.cxx.values import CxxValue, Float, Int, Object, Symbol, Unknown, number_of, truth, wrap
+from isel.cxx.values import (
+    F32,
+    I64,
+    U32,
+    U64,
+    CxxValue,
+    Enumerator,
+    Integer,
+    Object,
+    Unknown,
+    Unnumbered,
+    c_int,
+    truth,
+    unnumbered,
+)
 
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "==": python.eq,
@@ -23,14 +36,8 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": python.ge,
 }
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", **{same: same for same in ("==", "!=", *"+*&|^")}}
-_FLOAT_BITS = {"float": 32, "double": 64}
-_INTEGER_TYPES = {
-    **{f"int{bits}_t": (bits, True) for bits in (8, 16, 32, 64)},
-    **{f"uint{bits}_t": (bits, False) for bits in (8, 16, 32, 64)},
-    **dict.fromkeys(("size_t", "uintptr_t"), (64, False)),
-    **dict.fromkeys(("ssize_t", "intptr_t", "ptrdiff_t"), (64, True)),
-}
-_INTEGER_WORDS = {"char": 8, "short": 16, "long": 64, "int": 32, "unsigned": 32, "signed": 32}
+# The types that integers are promoted to. Of two, the later one is their common type.
+_PROMOTED: tuple[Callable[[int], int], ...] = (c_int, U32.of, I64.of, U64.of)
 
 
 def truncated_quotient(left: int, right: int) -> int:
@@ -60,87 +67,44 @@ _FLOAT_OPERATORS: dict[str, Callable[[float, float], float]] = {
 }
 
 
-def integer_type(name: str) -> tuple[int, bool] | None:
-    """The width and signedness of the integer type so named."""
-    if known := _INTEGER_TYPES.get(name.removeprefix("std::")):
-        return known
-    words = name.split()
-    bits = next((bits for word, bits in _INTEGER_WORDS.items() if word in words), None)
-    return None if bits is None else (bits, "unsigned" not in words)
+def bits_of(value: int) -> int:
+    return value.bits if isinstance(value, Integer) else 32
 
 
-def is_arithmetic_type(name: str) -> bool:
-    return name == "bool" or name in _FLOAT_BITS or integer_type(name) is not None
+def _rank(value: int) -> int:
+    if not isinstance(value, Integer) or value.bits < 32:
+        return 0
+    return (value.bits == 64) * 2 + (not value.is_signed)
 
 
-def to_single(value: float) -> float:
-    try:
-        rounded: float = struct.unpack("f", struct.pack("f", value))[0]
-    except OverflowError:
-        return math.copysign(math.inf, value)
-    return rounded
-
-
-def converter(name: str) -> Callable[[CxxValue], CxxValue] | None:
-    """The conversion to an arithmetic type; None for any other type."""
-    if name == "bool":
-        return truth
-    if name in _FLOAT_BITS:
-        return lambda value: _to_float(value, _FLOAT_BITS[name])
-    if (target := integer_type(name)) is not None:
-        bits, signed = target
-        return lambda value: _to_integer(value, bits, signed)
-    return None
-
-
-def assigned_like(old: CxxValue, new: CxxValue) -> CxxValue:
-    """`new` as a variable that held `old` stores it, which is how an `auto` variable keeps its type."""
-    if isinstance(old, bool):
-        return truth(new)
-    if isinstance(old, Int):
-        return _to_integer(new, old.bits, old.signed)
-    if isinstance(old, Float):
-        return _to_float(new, old.bits)
-    if isinstance(old, Object) and isinstance(new, (Int, Float)):
-        return old.operate("=", new)
-    return new
-
-
-def in_common_type(value: Int | Float | bool, other: CxxValue) -> CxxValue:
-    """The value of `?:`, whose type is that of both arms."""
-    if isinstance(other, (Int, Float)):
-        return binary("-", value, Float(0.0, other.bits) if isinstance(other, Float) else other._replace(value=0))
-    is_negative = isinstance(value, Int) and value.value < 0
-    return other if is_negative and isinstance(other, Unknown) else value
-
-
-def _to_integer(value: CxxValue, bits: int, signed: bool) -> CxxValue:
-    if isinstance(value, Symbol):
-        return value  # an enumerator kept in an integer is still that enumerator
-    number = _promoted(value)
-    if isinstance(number, Float):
-        fits = math.isfinite(number.value) and wrap(int(number.value), bits, signed).value == int(number.value)
-        return Int(int(number.value), bits, signed) if fits else Unknown("a C++ float does not fit its integer type")
-    return number if isinstance(number, Unknown) else wrap(number.value, bits, signed)
-
-
-def _to_float(value: CxxValue, bits: int) -> Float | Unknown:
-    number = _promoted(value)
-    if isinstance(number, Unknown):
-        return number
-    return Float(to_single(number.value) if bits == 32 else float(number.value), bits)
-
-
-def _promoted(value: CxxValue) -> Int | Float | Unknown:
-    if isinstance(value, Int):
-        return value if value.bits >= 32 else Int(value.value)
-    if isinstance(value, bool):
-        return Int(int(value))
-    if isinstance(value, (Float, Unknown)):
+def as_number(value: CxxValue) -> int | float | Unknown:
+    if isinstance(value, (int, float, Unknown)):
         return value
-    if isinstance(value, Object):
-        return value.number()
-    return number_of(value) if isinstance(value, Symbol) else Unknown("C++ arithmetic on what is not a number")
+    if isinstance(value, Unnumbered):
+        return unnumbered(value)
+    number = value.number() if isinstance(value, Object) else None
+    return Unknown("C++ arithmetic on what is not a number") if number is None else number
+
+
+def to_integer(value: CxxValue, wrap: Callable[[int], int]) -> CxxValue:
+    if isinstance(value, Unnumbered):
+        return value  # an enumerator kept in an integer is still that enumerator
+    number = as_number(value)
+    if isinstance(number, float):
+        fits = math.isfinite(number) and wrap(int(number)) == int(number)
+        return wrap(int(number)) if fits else Unknown("a C++ float does not fit its integer type")
+    return number if isinstance(number, Unknown) else wrap(number)
+
+
+def in_common_type(value: int | float, other: CxxValue) -> CxxValue:
+    """The value of `?:`, whose type is that of both arms."""
+    if type(value) is type(other):
+        return value
+    if isinstance(other, int) and isinstance(value, int):
+        return _PROMOTED[max(_rank(value), _rank(other))](value)
+    if isinstance(other, (int, float)):
+        return F32.of(value) if float not in (type(value), type(other)) else float(value)
+    return other if value < 0 and isinstance(other, Unknown) else value
 
 
 def negation(value: CxxValue) -> bool | Unknown:
@@ -151,76 +115,84 @@ def negation(value: CxxValue) -> bool | Unknown:
 def unary(operator: str, value: CxxValue) -> CxxValue:
     if operator == "!":
         return negation(value)
-    if operator == "*":
-        return value.pointee() if isinstance(value, Object) else value
-    if isinstance(value, Object) and isinstance(value.number(), Unknown):
-        return value.operate("u" + operator, None)
-    number = _promoted(value)
-    if isinstance(number, Unknown) or operator == "+":
+    if isinstance(value, Object) and (result := value.operate("u" + operator, None)) is not NotImplemented:
+        return result  # type: ignore[no-any-return]
+    number = as_number(value)
+    if isinstance(number, Unknown):
         return number
-    if isinstance(number, Float):
-        return Float(-number.value, number.bits) if operator == "-" else Unknown("C++ applies ~ to a float")
-    return wrap(-number.value if operator == "-" else ~number.value, number.bits, number.signed)
+    if isinstance(number, float):
+        return Unknown("C++ applies ~ to a float") if operator == "~" else type(number)(float(f"{operator}1") * number)
+    return _PROMOTED[_rank(number)](-number if operator == "-" else ~int(number) if operator == "~" else number)
 
 
 def binary(operator: str, left: CxxValue, right: CxxValue) -> CxxValue:
-    """Any operator but `&&`, `||` and assignment."""
+    """Any operator but `&&`, `||`, `[]` and assignment."""
+    if isinstance(left, int) and isinstance(right, int):
+        return _on_integers(operator, left, right)
     if isinstance(left, Unknown):
         return left
     if isinstance(right, Unknown):
         return right
+    result: CxxValue = left.operate(operator, right) if isinstance(left, Object) else NotImplemented
+    if result is NotImplemented and operator in _MIRRORED and isinstance(right, Object):
+        result = right.operate(_MIRRORED[operator], left)
+    if result is not NotImplemented:
+        return result
     if operator in ("==", "!=") and (same := _identity(left, right)) is not None:
         return same if operator == "==" else negation(same)
-    if isinstance(left, Object) and isinstance(left.number(), Unknown):
-        return left.operate(operator, right)
-    if isinstance(right, Object) and isinstance(right.number(), Unknown) and operator in _MIRRORED:
-        return right.operate(_MIRRORED[operator], left)
-    first, second = _promoted(left), _promoted(right)
+    if operator == "+" and isinstance(left, str) and isinstance(right, (str, int)):
+        return left + (right if isinstance(right, str) else chr(right & 0xFF))
+    first, second = as_number(left), as_number(right)
     if isinstance(first, Unknown):
         return first
     if isinstance(second, Unknown):
         return second
-    if isinstance(first, Int) and isinstance(second, Int):
+    if isinstance(first, int) and isinstance(second, int):
         return _on_integers(operator, first, second)
     return _on_floats(operator, first, second)
 
 
 def _identity(left: CxxValue, right: CxxValue) -> bool | Unknown | None:
     """Equality of what is not a number; None if the ordinary rules apply."""
-    if isinstance(left, Symbol) and isinstance(right, Symbol):
+    if isinstance(left, (Unnumbered, Enumerator)) and isinstance(right, (Unnumbered, Enumerator)):
         if ("::" + left.name).endswith("::" + right.name) or right.name.endswith("::" + left.name):
             return True
-        return False if left.is_distinct or right.is_distinct else None
+        return False if any(isinstance(side, Unnumbered) and side.is_distinct for side in (left, right)) else None
     if isinstance(left, str) and isinstance(right, str):
         return left == right
     if left is None or right is None:
         return negation(right if left is None else left)
+    if isinstance(left, Object) and isinstance(right, Object) and left.is_handle and right.is_handle:
+        return left == right
     return None
 
 
-def _on_integers(operator: str, left: Int, right: Int) -> CxxValue:
+def _on_integers(operator: str, left: int, right: int) -> CxxValue:
+    compare = COMPARISONS.get(operator)
+    if compare and left >= 0 and right >= 0:
+        return compare(left, right)
     if operator in ("<<", ">>"):
-        if not 0 <= right.value < left.bits:
-            return Unknown(f"C++ shifts a {left.bits}-bit integer by {right.value}")
-        shifted = left.value << right.value if operator == "<<" else left.value >> right.value
-        return wrap(shifted, left.bits, left.signed)
-    bits = max(left.bits, right.bits)
-    signed = (left.signed or left.bits < bits) and (right.signed or right.bits < bits)
-    first, second = wrap(left.value, bits, signed).value, wrap(right.value, bits, signed).value
-    if operator in COMPARISONS:
-        return COMPARISONS[operator](first, second)
+        bits = max(bits_of(left), 32)
+        if not 0 <= right < bits:
+            return Unknown(f"C++ shifts a {bits}-bit integer by {right}")
+        return _PROMOTED[_rank(left)](left << right if operator == "<<" else left >> right)
+    wrap = _PROMOTED[max(_rank(left), _rank(right))]
+    if compare:
+        return compare(wrap(left), wrap(right))
     if operator not in INTEGER_OPERATORS:
         return Unknown(f"C++ applies {operator} to an integer")
-    if operator in "/%" and not second:
-        return Unknown("C++ divides by zero")
-    return wrap(INTEGER_OPERATORS[operator](first, second), bits, signed)
+    if operator in "/%":
+        if not right:
+            return Unknown("C++ divides by zero")
+        left, right = wrap(left), wrap(right)
+    return wrap(INTEGER_OPERATORS[operator](left, right))
 
 
-def _on_floats(operator: str, left: Int | Float, right: Int | Float) -> CxxValue:
-    bits = max(side.bits for side in (left, right) if isinstance(side, Float))
-    first, second = (to_single(side.value) if bits == 32 else float(side.value) for side in (left, right))
+def _on_floats(operator: str, left: float, right: float) -> CxxValue:
+    rounded: Callable[[float], float] = float if float in (type(left), type(right)) else F32.of
+    first, second = rounded(left), rounded(right)
     if operator in COMPARISONS:
         return COMPARISONS[operator](first, second)
     if operator not in _FLOAT_OPERATORS or (operator == "/" and not second):
         return Unknown(f"C++ applies {operator} to floats for which it is not defined")
-    return _to_float(Float(_FLOAT_OPERATORS[operator](first, second)), bits)
+    return rounded(_FLOAT_OPERATORS[operator](first, second))

@@ -48,6 +48,7 @@ _OPERATIONS = {
     "AssertNoFPClass": (21, NEWEST),
     "flt_rounds": (OLDEST, 15),
 }
+FIRST_TO_MARK_DIVERGENCE = 16  # with `# D:1`
 
 
 def value_and_address(opcode: str, llvm: int) -> tuple[int, int]:

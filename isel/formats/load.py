@@ -44,7 +44,17 @@ def load_table(
         from isel.formats.convert import Converter
 
         table = Converter(source, reporter, monitor or SILENT).table(encoding or LLVM_LAYOUT)
+    if llvm_src is not None and (checkout := checkout_of(source.path)):
+        table = table.replaced({"checkout": checkout})
     return table if intrinsics is None else with_intrinsics(table, source, intrinsics, reporter)
+
+
+def checkout_of(top_file: str) -> tuple[str, ...]:
+    """As `Table.checkout`. Empty if the target's folder has no selector, or LLVM's headers are not there."""
+    folder = os.path.dirname(os.path.abspath(top_file))
+    root = os.path.normpath(os.path.join(folder, "..", "..", ".."))
+    has_headers = os.path.isfile(os.path.join(root, "include", "llvm", "CodeGen", "SelectionDAGISel.h"))
+    return (root, folder) if has_headers and any("DAGToDAG" in name for name in os.listdir(folder)) else ()
 
 
 def find_source(
@@ -65,7 +75,7 @@ def find_source(
         spec, folders, llvm = found.path, folders + found.include_dirs, llvm or found.llvm
     if spec is None:
         raise IselError(f"no table: give a file, one of {', '.join(bundled.BUNDLED)}, or --llvm-src and --target")
-    if llvm is not None and not OLDEST <= llvm <= NEWEST_TABLE:
+    if llvm is not None and (llvm < OLDEST or (llvm > NEWEST_TABLE and llvm_src is None)):  # a newer checkout is tried
         raise IselError(f"isel knows the tables of LLVM {OLDEST} to {NEWEST_TABLE}, and not those of LLVM {llvm}")
     path = os.fspath(spec)
     if path in bundled.BUNDLED and not os.path.isfile(path):

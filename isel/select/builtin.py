@@ -94,9 +94,13 @@ def _inline_assembly(context: Context, node: Node) -> Node:
 
 def _assembly_address(context: Context, address: Value, constraint: int) -> Sequence[Value]:
     hook = context.hooks.functions.get("SelectInlineAsmMemoryOperand")
-    if hook is None:
+    operands: Sequence[Value] | None
+    if hook is not None:
+        operands = call_hook(hook, context, address, constraint)
+    elif context.checkout is not None:
+        operands = context.checkout.assembly_address(address, constraint)
+    else:
         raise Undecided("it has a memory operand, and SelectInlineAsmMemoryOperand() has no hook")
-    operands: Sequence[Value] | None = call_hook(hook, context, address, constraint)
     if not operands:
         raise Refused(f"the target cannot make an address of its memory operand {address.label}")
     return operands

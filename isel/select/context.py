@@ -16,6 +16,7 @@ from isel.table.model import Table
 from isel.table.modes import is_by_mode
 
 if TYPE_CHECKING:
+    from isel.select.cxx.checkout.runner import CheckoutRunner
     from isel.select.cxx.runner import CxxRunner
 
 
@@ -29,13 +30,22 @@ class Context(HookContext):
     @property
     def knows_hand_written_code(self) -> bool:
         """Whether isel has the target's own selection, which may take a node before the table does."""
-        return bool(self.hooks.selectors)
+        return bool(self.hooks.selectors) or self.checkout is not None
 
     @cached_property
     def cxx(self) -> CxxRunner:
         from isel.select.cxx.runner import CxxRunner
 
-        return CxxRunner(self, self.hooks)
+        return self.checkout or CxxRunner(self, self.hooks)
+
+    @cached_property
+    def checkout(self) -> CheckoutRunner | None:
+        """The target's own C++, if the table was made from a checkout that has it, and there is a triple."""
+        if not self.table.checkout or not self.triple:
+            return None
+        from isel.select.cxx.checkout.runner import CheckoutRunner
+
+        return CheckoutRunner.of(self, self.hooks)
 
     def start_block(self, dag: Dag) -> None:
         super().start_block(dag)

@@ -44,6 +44,14 @@ class Failure(NamedTuple):
         return self.kind == REFUSED or (self.kind == NO_MATCH and not self.may_be_hand_written)
 
 
+class TableError(Exception):
+    """Carries a failure out through the C++ that handed the node to the table."""
+
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(failure.reason)
+        self.failure = failure
+
+
 class Mismatch(NamedTuple):
     """Why a check failed, in words: wanted "i32", found "i64"."""
 

@@ -40,15 +40,29 @@ class HookContext(Editor):
         self.select: Callable[[Node], Node]  # selects a node that a hook made, by the table alone
         self.parent: Node | None = None  # in a complex pattern, the node whose operand is being matched
         self._function_name: str | None = None
+        self._subtargets: dict[tuple[str, str], Subtarget] = {}
+        self._assigned_subtarget: Subtarget | None = None
         super().__init__(Dag([], Node("", UNKNOWN, UNKNOWN, (UNKNOWN,)), None))
 
-    @cached_property
+    @property
     def subtarget(self) -> Subtarget:
-        """The CPU and features. A target may assign one of its own in a `before_block` hook."""
+        """As in llc, a function's own CPU replaces that of the settings, and their features are added to its own.
+
+        A target that has one subtarget for all functions may assign it in a `before_block` hook.
+        """
+        if self._assigned_subtarget is not None:
+            return self._assigned_subtarget
         from isel.select.subtarget import Subtarget
 
-        table, settings = self.table, self.settings
-        return Subtarget(table.features, table.processors, settings.cpu, settings.features, self.reporter, self.triple)
+        table, settings, own = self.table, self.settings, self.function.attributes if self.function else {}
+        key = own.get("target-cpu") or settings.cpu, f"{own.get('target-features', '')},{settings.features}"
+        if key not in self._subtargets:
+            self._subtargets[key] = Subtarget(table.features, table.processors, *key, self.reporter, self.triple)
+        return self._subtargets[key]
+
+    @subtarget.setter
+    def subtarget(self, subtarget: Subtarget) -> None:
+        self._assigned_subtarget = subtarget
 
     @cached_property
     def triple(self) -> str:

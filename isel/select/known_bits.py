@@ -6,9 +6,10 @@ the dump omits, an operation not modelled here), `is_exact` is false, and a test
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
-from isel.cxx.numbers import low_bits, trailing_ones
+from isel.cxx.library.integers import low_bits, trailing_ones
 from isel.cxx.values import Unknown
 from isel.dag.nodes import CONSTANTS, Value
 from isel.support.valuetypes import shape, sign_extend, zero_extend
@@ -17,6 +18,8 @@ _MAX_DEPTH = 6  # LLVM's
 _OPAQUE = frozenset({"ISD::CopyFromReg", "ISD::UNDEF", "ISD::Register", "ISD::FP_TO_SINT", "ISD::FP_TO_UINT"})
 _RESIZES = frozenset({"ISD::ZERO_EXTEND", "ISD::SIGN_EXTEND", "ISD::ANY_EXTEND", "ISD::TRUNCATE"})
 _SHIFTS = frozenset({"ISD::SHL", "ISD::SRL", "ISD::SRA"})
+
+_Frame = Callable[[int], int]
 
 
 class KnownBits(NamedTuple):
@@ -28,18 +31,23 @@ class KnownBits(NamedTuple):
 _IN_DOUBT = KnownBits(is_exact=False)
 
 
-def bits_are(value: Value, mask: int, wanted: int) -> bool | Unknown:
+def bits_are(value: Value, mask: int, wanted: int, known: KnownBits | None = None) -> bool | Unknown:
     """Whether LLVM knows that each bit of `mask` is `wanted`, 0 or 1, in `value`."""
-    known = known_bits(value)
+    known = known or known_bits(value)
     same, opposite = (known.one, known.zero) if wanted else (known.zero, known.one)
     if not mask & ~same:
         return True
     if known.is_exact or mask & opposite:
         return False
+    return doubt_about(value)
+
+
+def doubt_about(value: Value) -> Unknown:
     return Unknown(f"it depends on which bits of {value.node.id or value.node.name} LLVM can prove")
 
 
-def known_bits(value: Value, depth: int = 0) -> KnownBits:
+def known_bits(value: Value, depth: int = 0, frame: _Frame = lambda index: 1) -> KnownBits:
+    """`frame` gives the least alignment that a stack object is known to have."""
     kind = shape(value.type)
     if not kind.is_integer or kind.is_vector or kind.bits > 1024:
         return _IN_DOUBT
@@ -47,29 +55,31 @@ def known_bits(value: Value, depth: int = 0) -> KnownBits:
         return KnownBits(zero_extend(~value.node.value, kind.bits), zero_extend(value.node.value, kind.bits))
     if depth >= _MAX_DEPTH or value.node.opcode in _OPAQUE:
         return KnownBits()
-    zero, one, is_exact = _of_operation(value, kind.bits, depth + 1)
+    zero, one, is_exact = _of_operation(value, kind.bits, depth + 1, frame)
     return KnownBits(zero_extend(zero, kind.bits), zero_extend(one, kind.bits), is_exact)
 
 
-def _of_operation(value: Value, bits: int, depth: int) -> KnownBits:
+def _of_operation(value: Value, bits: int, depth: int, frame: _Frame) -> KnownBits:
     node = value.node
     opcode, operands = node.opcode, node.operands
+    if opcode in ("ISD::FrameIndex", "ISD::TargetFrameIndex") and isinstance(node.value, int):
+        return KnownBits(frame(node.value) - 1, is_exact=False)
     if opcode == "ISD::LOAD":
         return _of_load(value)
     if opcode in _RESIZES and len(operands) == 1:
-        return _resized(opcode, known_bits(operands[0], depth), shape(operands[0].type).bits)
+        return _resized(opcode, known_bits(operands[0], depth, frame), shape(operands[0].type).bits)
     if opcode == "ISD::SELECT" and len(operands) == 3:
-        first, second = known_bits(operands[1], depth), known_bits(operands[2], depth)
+        first, second = known_bits(operands[1], depth, frame), known_bits(operands[2], depth, frame)
         is_exact = (first.is_exact and second.is_exact) or KnownBits() in (first, second)
         return KnownBits(first.zero & second.zero, first.one & second.one, is_exact)
     if len(operands) != 2 or value.result:
         return _IN_DOUBT
-    left = known_bits(operands[0], depth)
+    left = known_bits(operands[0], depth, frame)
     if operands[1].node.opcode == "ISD::VALUETYPE":
         return _narrowed(opcode, left, min(shape(operands[1].node.value).bits, bits))
     if opcode in _SHIFTS:
         return _shifted(opcode, left, operands[1], bits)
-    return _combined(opcode, left, known_bits(operands[1], depth), bits, bool(node.flags))
+    return _combined(opcode, left, known_bits(operands[1], depth, frame), bits, bool(node.flags))
 
 
 def _of_load(value: Value) -> KnownBits:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from isel.dag.nodes import Node
+from isel.dag.nodes import Dag, Node
 from isel.select.hook_context import HookContext
 from isel.support.valuetypes import CHAIN, GLUE
 
@@ -74,3 +74,17 @@ def mark_out_of_order(context: HookContext, pending: list[Node]) -> None:
         if node.rank < context.root.rank and not node.is_machine and node not in context.out_of_order:
             context.out_of_order.add(node)
             pending += _logged_users(node)
+
+
+def rank_as_llvm(dag: Dag) -> None:
+    """After changes: breadth first from the leaves, and the newest user first. Unused nodes stay, as in LLVM."""
+    nodes = [node for node in dag.nodes if not node.is_dead and (node.operands or node.total_uses)]
+    waiting = {node: len(node.operands) for node in nodes}
+    order = [node for node in nodes if not node.operands]
+    for rank, node in enumerate(order):
+        node.rank = rank
+        for user in sorted(node.all_users(), key=lambda it: (len(it.id), it.id), reverse=True):
+            waiting[user] -= sum(operand.node is node for operand in user.operands)
+            if not waiting[user]:
+                order.append(user)
+    dag.nodes, dag.logged_order = order, []

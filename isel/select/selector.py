@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import repeat
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
@@ -16,12 +16,13 @@ from isel.dag.opcodes import LEFT_ALONE
 from isel.select import events
 from isel.select.builtin import BUILT_IN, relaxed
 from isel.select.context import Context
-from isel.select.events import NO_MATCH, REFUSED, UNDECIDED, UNSUPPORTED, Failure, Listener
+from isel.select.events import NO_MATCH, REFUSED, UNDECIDED, UNSUPPORTED, Failure, Listener, TableError
 from isel.select.hooks import BlockHook, Hooks, Refused, SelectHook, Unsupported, failed_hook
 from isel.select.matcher.builder import build
 from isel.select.matcher.checks import Checks
 from isel.select.matcher.interpreter import Interpreter
 from isel.select.origins import folded_nodes
+from isel.select.reach import rank_as_llvm
 from isel.select.settings import Settings
 from isel.select.speed.shortcuts import Shortcuts
 from isel.select.vocabulary import NO_SUCH_INTRINSIC, Vocabulary, intrinsic_number
@@ -30,6 +31,7 @@ from isel.table.model import Table
 from isel.table.steps import NOWHERE, Step
 
 if TYPE_CHECKING:
+    from isel.select.cxx.checkout.runner import CheckoutRunner
     from isel.select.numbering import Numbering
 
 _Before: TypeAlias = tuple[str, Sequence[Value], Sequence[MemoryOperand]]  # a node's name, operands and memory
@@ -66,7 +68,8 @@ class Selector:
         self._hooks_by_name: dict[str, Sequence[SelectHook]] = {}
         self._listener: Listener | None = None
         self._keeps_origins = keep_origins
-        self._passed_over = frozenset(opcode for opcode in LEFT_ALONE if not context.hooks.selectors_for(opcode))
+        unseen = () if table.checkout else LEFT_ALONE  # a target's Select is shown every node
+        self._passed_over = frozenset(opcode for opcode in unseen if not context.hooks.selectors_for(opcode))
         self.shortcuts = Shortcuts(self.checks)
 
     def select(self, dag: Dag, listener: Listener | None = None) -> Selection:
@@ -77,7 +80,8 @@ class Selector:
         if dag.is_partial:
             return self.select_node(dag, dag.root.node, listener)
         self._start(dag, listener)
-        failures = self._select_all(_in_order(dag))
+        checkout = self.context.checkout
+        failures = self._select_all(_in_order(dag)) if checkout is None else self._select_with(checkout)
         if not failures:
             self._run_block_hooks(self.context.hooks.finishers)
         return self._finish(dag, failures)
@@ -117,6 +121,8 @@ class Selector:
         if listener:
             listener(events.BlockStarted(dag))
         self._run_block_hooks(context.hooks.preparers)
+        if context.checkout is not None:
+            context.checkout.start_block()
 
     def _run_block_hooks(self, hooks: Sequence[BlockHook]) -> None:
         context = self.context
@@ -136,7 +142,53 @@ class Selector:
             self._listener(events.BlockFinished(dag, tuple(failures)))
         return Selection(dag, tuple(failures))
 
-    def _select_all(self, order: Sequence[Node]) -> list[Failure]:
+    def _select_with(self, checkout: CheckoutRunner) -> list[Failure]:
+        """The target's own C++ may rewrite the DAG before and after."""
+        dag, edits = self.context.dag, self.context.edits
+        before = self._rewrite(checkout, "PreprocessISelDAG")
+        if self.context.edits != edits and not before:
+            rank_as_llvm(dag)
+        failures = self._select_all(checkout.order(_in_order(dag)))
+        if before:  # the node that nothing matches may be one that was to be rewritten
+            return [*before, *(it._replace(kind=UNDECIDED) if it.is_sure else it for it in failures)]
+        return failures or self._rewrite(checkout, "PostprocessISelDAG")
+
+    def _rewrite(self, checkout: CheckoutRunner, method: str) -> list[Failure]:
+        root = self.context.root = self.context.dag.root.node
+        try:
+            checkout.rewrite(method)
+        except UnknownError as fault:
+            failure = Failure(UNDECIDED, root, f"{method}() may change the block: {fault}", method, (fault.unknown,))
+        except Refused as fault:
+            failure = Failure(REFUSED, root, str(fault), method)
+        else:
+            return []
+        if self._listener:
+            self._listener(events.NotSelected(failure))
+        return [failure]
+
+    def _select_by_hand(self, checkout: CheckoutRunner, node: Node, before: _Before) -> Failure | None:
+        """The target's `Select`, which hands to the table what it does not take."""
+
+        def by_table(handed: Node) -> None:
+            outer = self.context.root
+            failure = None if handed.is_machine else self._select(handed, is_past_the_target=True)
+            self.context.root = outer
+            if failure is not None:
+                raise TableError(failure if handed is node else failure._replace(node=node))
+
+        try:
+            if taken := checkout.select(node, by_table):
+                self._record(node, before, taken[0], None, taken[1])
+        except TableError as error:
+            return error.failure
+        except UnknownError:
+            if not self.context.dag.is_partial:
+                raise
+            return self._select(node, is_past_the_target=True)  # LLVM's message shows that it came to the table
+        return None
+
+    def _select_all(self, order: Iterable[Node]) -> list[Failure]:
         listener, passed_over = self._listener, self._passed_over
         unused, failures = [], list[Failure]()
         remaining = map(relaxed, repeat(self.context), order)
@@ -182,14 +234,16 @@ class Selector:
             outcome = None if node.is_machine else self._select(node)
             found = [unselected.qualified(outcome)] if outcome else unselected.doubtful_folds(node, operands)
 
-    def _select(self, node: Node) -> Failure | None:
+    def _select(self, node: Node, is_past_the_target: bool = False) -> Failure | None:
         context = self.context
         key = node.name if node.opcode in INTRINSICS else node.opcode
         hooks = self._hooks_by_name.get(key)
         if hooks is None:
             hooks = self._hooks_by_name[key] = self._hooks_for(node)
         context.root = node
-        if context.created:
+        if is_past_the_target:
+            hooks = [BUILT_IN[node.opcode]] if node.opcode in BUILT_IN else ()
+        elif context.created:
             context.created.clear()
         before = node.name, node.operands, node.memory_operands
         hook = None
@@ -203,6 +257,8 @@ class Selector:
                         self._record(node, before, result, None, _name_of(hook))
                     return None
             hook = None
+            if context.checkout is not None and not is_past_the_target:
+                return self._select_by_hand(context.checkout, node, before)
             outcome = None if key in LEFT_ALONE else self._select_by_table(node)
             if outcome is None:
                 return None
@@ -232,14 +288,14 @@ class Selector:
 
     def _hooks_for(self, node: Node) -> Sequence[SelectHook]:
         hooks = self.context.hooks.selectors_for(node.opcode, node.value if node.opcode in INTRINSICS else "")
-        return [*hooks, BUILT_IN[node.opcode]] if node.opcode in BUILT_IN else hooks
+        return [*hooks, BUILT_IN[node.opcode]] if node.opcode in BUILT_IN and not self.context.checkout else hooks
 
     def _select_by_table(self, node: Node) -> tuple[Node, Step] | Failure:
         context, listener = self.context, self._listener
         numbering = self._numbering if node.opcode in INTRINSICS and node.value else None
         if numbering is not None and (reason := numbering.disagreement(node)):
             return Failure(UNDECIDED, node, reason)
-        found = None if listener or context.dag.is_partial else self.shortcuts.match(node)
+        found = None if listener or context.dag.is_partial or context.checkout else self.shortcuts.match(node)
         match = found or Interpreter(context, self.checks, node, listener).run()
         if isinstance(match, Failure):
             return self._explained(match)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 _WIDE_ARCHITECTURES = ("s390x", "systemz", "sparcv9", "amdgcn", "bpf", "bpfel", "bpfeb", "ve")  # and any with a 64
@@ -14,7 +15,26 @@ _SYSTEMS = {
     "isTargetWindows": _WINDOWS,
     "isOSWindows": _WINDOWS,
 }
-_BIG_ENDIAN = ("aarch64_be", "armeb", "thumbeb")
+_BIG_ENDIAN = (
+    r"\w+_be|(?:arm|thumb)\w*eb\w*|bpfeb|mips(?!\w*el$)\w*|p(?:ower)?pc(?:64)?|s390x|systemz|sparc(?:v9|64)?|lanai|m68k"
+)
+# How a triple may spell an architecture, and its name in LLVM's enumeration.
+_ARCHITECTURES = {
+    r"i[3-9]86": "x86",
+    r"amd64|x86_64h": "x86_64",
+    r"arm64_32": "aarch64_32",
+    r"arm64(?:ec?)?": "aarch64",
+    r"(arm|thumb)(?:ebv.*|v.*eb)": r"\1eb",
+    r"(arm|thumb)v.*": r"\1",
+    r"xscale": "arm",
+    r"powerpc(\w*?)(?:spe)?": r"ppc\1",
+    r"mips(?:isa)?(64|n32)(?:r6|eb)?(el)?": r"mips64\2",
+    r"mips(?:isa32)?(?:r6|eb)?(el)?": r"mips\1",
+    r"s390x": "systemz",
+    r"sparc64": "sparcv9",
+    r"bpf(?:_le)?": "bpfel",
+    r"bpf_be": "bpfeb",
+}
 
 
 class Defaults(NamedTuple):
@@ -50,6 +70,26 @@ def defaults_for(triple: str) -> Defaults:
     return next((defaults for starts, defaults in _DEFAULTS.items() if triple.startswith(starts)), Defaults())
 
 
+def architecture_name(architecture: str) -> str:
+    matches = ((re.fullmatch(spelling, architecture), name) for spelling, name in _ARCHITECTURES.items())
+    return next((found.expand(name) for found, name in matches if found), architecture)
+
+
+def is_big_endian(architecture: str) -> bool:
+    return bool(re.fullmatch(_BIG_ENDIAN, architecture_name(architecture)))
+
+
+def object_format(triple: str, system: str) -> str:
+    """Where the triple states none. `system` and the result are LLVM's enumerators."""
+    if any(word in triple for word in _SYSTEMS["isTargetDarwin"]):
+        return "MachO"
+    return (
+        "Wasm"
+        if triple.startswith("wasm")
+        else {"Win32": "COFF", "UEFI": "COFF", "AIX": "XCOFF", "ZOS": "GOFF"}.get(system, "ELF")
+    )
+
+
 def is_64_bit(triple: str) -> bool | None:
     """None without a triple."""
     architecture = triple.partition("-")[0]
@@ -75,10 +115,8 @@ def answer_to(query: str, triple: str, is_wide: bool) -> bool | int | str | None
         return is_wide and any(word in system for word in _WINDOWS)
     if query in ("isTarget64BitLP64", "isTarget64BitILP32") and architecture and "nacl" not in system:
         return is_wide and (pointer_type_for(triple) == "i64") == query.endswith("BitLP64")
-    if query == "isLittleEndian" and architecture.startswith(("aarch64", "arm", "thumb")):
-        return not architecture.startswith(_BIG_ENDIAN) and not architecture.endswith("eb")
-    if query == "isLittleEndian" and architecture.startswith(("powerpc", "ppc")):
-        return architecture.endswith("le")
+    if query == "isLittleEndian" and architecture:
+        return not is_big_endian(architecture)
     bits = 64 if is_wide else 32
     answers: dict[str, bool | int | str] = {"getXLen": bits, "getXLenVT": f"i{bits}"}
     return is_wide if query in ("is64Bit", "isPPC64", "hasAddr64") else answers.get(query)

@@ -46,6 +46,8 @@ class Vocabulary:
             if f"{namespace}::{node.name}" in self._instructions:
                 return f"{namespace}::{node.name}", True
         opcode = self._by_folded_name.get(folded(node.name))
+        if (checkout := self._context.checkout) is not None:
+            opcode = checkout.opcode_for(node.name) or opcode
         if opcode is not None and not node.details.startswith("<Mem:"):
             return opcode, False
         if not node.is_machine:

@@ -110,7 +110,7 @@ class Session:
             return self.own_selector(table, keep_origins)
         from isel.select.replay.selector import ReplayingSelector
 
-        table = table or self.table
+        table = _for_settings(table or self.table, self.settings, self.reporter)
         return ReplayingSelector(
             table,
             self.settings,
@@ -139,7 +139,16 @@ class Session:
 def make_selector(
     table: Table, settings: Settings, hooks: Hooks | None, reporter: Reporter, keep_origins: bool = True
 ) -> Selector:
+    table = _for_settings(table, settings, reporter)
     return Selector(table, settings, _all_hooks(table, hooks, reporter), reporter, keep_origins=keep_origins)
+
+
+def _for_settings(table: Table, settings: Settings, reporter: Reporter) -> Table:
+    """A back end cannot be set up without a triple, and isel guesses none."""
+    if not table.checkout or settings.triple or (settings.ir and settings.ir.triple):
+        return table
+    reporter.note("the checkout's C++ is not run without a triple: give --triple")
+    return table.without_checkout
 
 
 def _all_hooks(table: Table, hooks: Hooks | None, reporter: Reporter) -> Hooks:

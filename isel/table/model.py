@@ -177,6 +177,10 @@ class Table(ABC):
         return tuple(self.sections.get("checkout", ()))
 
     @cached_property
+    def without_checkout(self) -> Table:
+        return self.replaced({"checkout": ()}) if self.checkout else self
+
+    @cached_property
     def notes(self) -> Mapping[int, str]:
         """The comments of LLVM's layout by offset, such as `#0 = $src` or `Predicate_load`."""
         return dict(zip(self.note_offsets, self.note_texts, strict=False))

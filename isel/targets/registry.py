@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 from isel.support.diagnostics import IselError, Note, Reporter
 from isel.targets import others
+from isel.targets.amdgpu.target import Amdgpu
 from isel.targets.nvptx.target import Nvptx
 from isel.targets.riscv.target import RiscV
 from isel.targets.target import Target
@@ -34,7 +35,7 @@ TARGETS: Final = (
         trials=others.AARCH64,
     ),
     Target("ARM", "armv7-unknown-linux-gnueabihf", "arm(?!64)|thumb", "arm", trials=others.ARM),
-    Target(
+    Amdgpu(
         "AMDGPU", "amdgcn-amd-amdhsa", "amdgcn|r600", "amdgcn|r600", ("si", "r600"), others.AMD_CLUES, others.AMDGPU
     ),
     Target("PowerPC", "powerpc64le-unknown-linux-gnu", "powerpc|ppc", "ppc", ("ppc",), trials=others.POWER_PC),

@@ -64,7 +64,7 @@ class Target:
     # Selection
 
     def hooks(self, table: Table, reporter: Reporter) -> Hooks | None:
-        """The stand-ins for the back end's C++."""
+        """The stand-ins for the back end's C++. With a checkout, only what fills in a dump for that C++."""
         return None
 
     def nodes_of_release(self, llvm: int) -> Sequence[str]:

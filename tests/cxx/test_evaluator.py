@@ -6,24 +6,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from isel.cxx.evaluator import evaluate
-from isel.cxx.library import CONSTANTS, call_library
-from isel.cxx.values import Float, Int, Object, Unknown, integer
-from tests.support.cxx import integer_expression
-
-
-class LibraryOnly:
-    def variable(self, name):
-        return CONSTANTS.get(name) or Unknown(f"no {name}")
-
-    def function(self, name, template, arguments):
-        result = call_library(name, template, arguments)
-        return Unknown(f"no {name}()") if result is None else result
+from isel.cxx.evaluator import MODEL_FAULT, Evaluator
+from isel.cxx.library.standard import StandardHost
+from isel.cxx.values import Object, Unknown
+from tests.support.cxx_text import integer_expression
 
 
 def run(code):
-    value = evaluate(code, LibraryOnly())
-    return value.value if isinstance(value, (Int, Float)) else value
+    value = Evaluator(StandardHost()).evaluate(code)
+    return int(value) if isinstance(value, int) and not isinstance(value, bool) else value
 
 
 @pytest.mark.parametrize(
@@ -75,6 +66,30 @@ def run(code):
         ("APInt v(8, 0x80); return v.slt(0) && v.ugt(127) && v.isIntN(8) && !v.isSignedIntN(7);", True),
         ("APInt b(4, 3); return (b | 8).concat(b).zext(32).getZExtValue();", 0xB3),
         ("(~APInt::getHighBitsSet(32, 16)).countTrailingOnes()", 16),
+        ("APInt v(8, 1), w = v; v.flipAllBits(); v &= 0x0f; return v.getZExtValue() * 100 + w.getZExtValue();", 1401),
+        ("int x = 1; int &y = x; y = 2; int *p = &y; *p += 5; return x;", 7),
+        ("int n = 0; again: if (++n < 3) goto again; for (;;) { goto out; } n = 9; out: return n;", 3),
+        (
+            "int x = 1; auto f = [&](int n) { x += n; }; auto g = [=] { return x; }; f(4); return x * 10 + g();",
+            51,
+        ),
+        (
+            "auto f = [](int n, int &r) -> int { r = n % 2; return n / 2; }; int r; return f(7, r) * 10 + r;",
+            31,
+        ),
+        ("struct P { int a; unsigned char b = 7; }; P p{1}, q = p; q.b = 258; return p.b * 10 + q.b;", 72),
+        ("struct C { int n; C(int k) : n(k * 2) {} void up() { ++n; } }; C c(3); c.up(); return c.n;", 7),
+        ("enum E { A = 3, B, C = B * 2 }; enum class F { X, Y }; return C + (int)F::Y;", 9),
+        ("SmallVector<uint8_t, 4> v(2, 1); v.push_back(259); for (auto &e : v) e *= 2; return v[2] + v.size();", 9),
+        ("std::vector<int> v = {1, 2, 3}; v.erase(v.begin()); v.insert(v.end(), 9); return v.front() + v.back();", 11),
+        ("int t[] = {4, 5}; return any_of(t, [](int e) { return e > 4; }) && !is_contained(t, 6);", True),
+        (
+            "int a, b; std::tie(a, b) = std::make_pair(1, 2); auto [c, d] = std::pair(b, a); return c - d;",
+            1,
+        ),
+        ("std::optional<int> o; if (o) return 0; o = 5; return *o + o.value_or(9);", 10),
+        ("DenseMap<int, int> m; m[2] += 3; SmallSet<int, 2> s; s.insert(1); return m[2] + s.insert(1).second;", 3),
+        ('StringRef s = "+a,-b"; return StringSwitch<int>(s.split(\',\').second).Case("-b", 2).Default(0);', 2),
     ],
 )
 def test_value(code, value):
@@ -90,6 +105,9 @@ def test_value(code, value):
         ("mystery ? 3 : 3", 3),
         ("if (mystery()) return false; if (1 > 0) return false; return true;", False),
         ("const int x = 1; change(x); return x;", 1),
+        ("int x = 1, y = 0; auto f = [&] { if (mystery) y = 2; x = 3; }; f(); return x;", 3),
+        ("int x = 4; for (int i = 0; i < mystery; ++i) log(i); return x;", 4),
+        ('if (mystery) llvm_unreachable("no"); return 2;', 2),
     ],
 )
 def test_an_unknown_that_makes_no_difference(code, value):
@@ -99,20 +117,24 @@ def test_an_unknown_that_makes_no_difference(code, value):
 @pytest.mark.parametrize(
     ("code", "reason"),
     [
-        ("mystery() && true", "no mystery()"),
-        ("!mystery + 1", "no mystery"),
-        ("if (mystery()) return 1; return 2;", "no mystery()"),
-        ("int x = 0; mystery && (x = 1); return x;", "no mystery"),
-        ("int x = 1; change(x); return x;", "no change()"),
-        ("APInt v(8, 1); v.flipAllBits(); return v == 1;", "flipAllBits"),
-        ("int x = 1; int &y = x; y = 2; return x;", "reference"),
+        ("mystery() && true", "mystery() is not known"),
+        ("!mystery + 1", "mystery is not known"),
+        ("if (mystery()) return 1; return 2;", "mystery() is not known"),
+        ("int x = 0; mystery && (x = 1); return x;", "mystery is not known"),
+        ("int x = 1; change(x); return x;", "change() is not known"),
+        ("APInt v(8, 1); v.scramble(); return v == 1;", "scramble"),
+        ("int x = 1; auto f = [&] { if (mystery) x = 2; }; f(); return x;", "mystery"),
+        ("int n = 0; for (int i = 0; i < mystery; ++i) n += 2; return n;", "mystery"),
+        ("int a[2] = {1, 2}; a[mystery] = 0; return a[0];", "mystery"),
+        ("int a = 1, b = 2, c = 3, d = 0; return a < b && c > (d);", "start of a template"),
+        ("goto in; { in: return 1; }", "cannot jump into a block"),
         ("int x; return x;", "x has no value"),
         ("1 / 0", "divides by zero"),
         ("1 << 32", "shifts a 32-bit integer by 32"),
         ("while (true) {} return 1;", "100,000 steps"),
         ("int x = 1;", "returned no value"),
         ('llvm_unreachable("no"); return 1;', "LLVM aborts"),
-        ("return [](int x) { return x; }(1);", "outside the subset"),
+        ("try { return 1; } catch (...) {}", "cannot run `try"),
         ("(" * 500 + "1" + ")" * 500, "levels deep"),
         ("1" + " + 1" * 500, "levels deep"),
         ("x" * 200_000, "over the limit"),
@@ -125,7 +147,7 @@ def test_unknown_says_why(code, reason):
 
 
 def test_an_unknown_is_never_false_by_accident():
-    with pytest.raises(TypeError, match="no mystery"):
+    with pytest.raises(TypeError, match="mystery is not known"):
         bool(run("mystery"))
 
 
@@ -162,15 +184,17 @@ def test_an_unknown_is_never_false_by_accident():
     )
 )
 def test_any_tokens_give_a_value(tokens):
-    assert isinstance(run(" ".join(tokens)), (int, str, Unknown, Object))
+    value = run(" ".join(tokens))
+    assert value is None or isinstance(value, (int, str, Unknown, Object))
+    assert MODEL_FAULT not in getattr(value, "reason", "")
 
 
 def test_integer_expressions_agree_with_a_compiler(tmp_path):
     if not (compiler := shutil.which("g++") or shutil.which("clang++")):
         pytest.skip("needs a C++ compiler")
     generator = random.Random(1)
-    values = {code: evaluate(code, LibraryOnly()) for code in (integer_expression(generator) for _ in range(600))}
-    known = {code: integer(value) for code, value in values.items() if not isinstance(value, Unknown)}
+    values = {code: run(code) for code in (integer_expression(generator) for _ in range(600))}
+    known = {code: int(value) for code, value in values.items() if not isinstance(value, Unknown)}
     lines = "".join(f'show("%d %llu\\n", ({code}) < 0, (unsigned long long)({code}));\n' for code in known)
     source = f"#include <stdint.h>\n#include <stdio.h>\n#define show printf\nint main() {{\n{lines}}}\n"
     subprocess.run([compiler, "-w", "-fwrapv", "-xc++", "-", "-o", tmp_path / "c"], input=source.encode(), check=True)

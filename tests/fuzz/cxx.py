@@ -1,17 +1,25 @@
 """Fuzz the C++ parser, the evaluator and its binding to nodes: `python -m tests.fuzz.cxx [--seconds N] [--seed N]`.
 
-A fault is any exception, or an input that takes over two CPU-seconds.
+A fault is any exception, an input that takes over two CPU-seconds, a DAG that an unknown has left changed, or one whose
+use counts are wrong.
 """
 
+import re
 import sys
 
-from isel.cxx import library, numbers
-from isel.cxx.lexer import SHIFT_HALF, tokenize
-from isel.select.cxx import dag as cxx_dag
-from isel.select.cxx import nodes as cxx_nodes
-from isel.select.cxx import types as cxx_types
-from tests.support.cxx import INTEGER_TYPES, context_for, integer_expression
+from isel.cxx.library import containers, floats, integers, standard, text
+from isel.cxx.text.outline import outline
+from isel.cxx.values import Unknown
+from isel.dag.dump.printer import format_node
+from isel.select.cxx.graph import dag, nodes, queries, types
+from isel.select.settings import Settings
+from isel.session.session import make_selector
+from isel.support.diagnostics import Reporter
+from tests.select.cxx.test_checkout import SOURCE, TREE, table_of
+from tests.support.cxx import context_for
+from tests.support.cxx_text import INTEGER_TYPES, integer_expression
 from tests.support.fuzz_loop import fuzz, fuzz_arguments
+from tests.support.selection import assert_consistent, dag_of, with_arguments
 
 NODES = """t9: ch = store<(store 1 into %ir.p), trunc to i8> t0, t3, GlobalAddress:i64<i8* @g> + 4, undef:i64
 t3: i32 = select t8, t4, Constant:i32<-3>
@@ -20,9 +28,20 @@ t5: i32,ch = AtomicLoadAdd<(load store acquire unknown-size on %ir.p)> t0, Frame
 t6: nxv2i1 = setcc ConstantFP:f32<nan>, ConstantFP:bf16<APFloat(16256)>, setolt:ch, ValueType:ch:i8, t7
 t7: v2f64 = vector_shuffle<0,u> t10, ConstantFP:f80<APFloat(1)>, ExternalSymbol:i64'x'
 t10: i64 = addrspacecast[1 -> 0] t77"""
-CLASSES = (numbers.APInt, numbers.APFloat, cxx_nodes.NodePointer, cxx_nodes.NodeValue, cxx_types.ValueType)
-METHODS = sorted({name for kind in (*CLASSES, cxx_types.Bits, cxx_types.Size) for name in kind.methods})
-FUNCTIONS = sorted({*library._FUNCTIONS, *cxx_dag.DAG_FUNCTIONS, *cxx_types.TYPE_FUNCTIONS, "SignExtend64"})
+BLOCK = "t4: i32 = mul t1, Constant:i32<3>\nt5: i32 = add t4, t2\nt6: i32 = xor t5, t4\nt7: i32 = add t6, t3"
+CLASSES = (integers.APInt, integers.KnownBits, floats.APFloat, containers.Vector, containers.Optional, containers.Map)
+TABLES = [kind.methods for kind in (*CLASSES, nodes.NodeValue, types.ValueType, dag.Graph)]
+TABLES += [text.STRING_METHODS, *nodes.NodePointer.by_class.values()]
+METHODS = sorted({name for table in TABLES for name in table})
+FUNCTIONS = sorted({*standard.FUNCTIONS, *queries.NODE_FUNCTIONS, *types.TYPE_FUNCTIONS, "f", "S", "SDValue", "APInt"})
+CHANGES = [
+    "ReplaceNode(N, CurDAG->getMachineNode(Pebble::DOUBLE, SDLoc(N), MVT::i32, N->getOperand(0)));",
+    "ReplaceUses(Op, CurDAG->getNode(ISD::ADD, SDLoc(N), MVT::i32, N->getOperand(0), Op.getOperand(1)));",
+    "N = CurDAG->UpdateNodeOperands(N, N->getOperand(1), N->getOperand(0));",
+    "CurDAG->SelectNodeTo(N, Pebble::HIGH, MVT::i32, CurDAG->getTargetConstant(y, SDLoc(N), MVT::i32));",
+    "CurDAG->MorphNodeTo(N, ISD::SUB, N->getVTList(), {N->getOperand(0)});",
+    "CurDAG->RemoveDeadNodes();",
+]
 ATOMS = [
     "N",
     "Op",
@@ -46,6 +65,13 @@ ATOMS = [
     "A::B",
     "Imm",
     "what",
+    "what",
+    "v",
+    "s.a",
+    "CurDAG",
+    "&y",
+    "v.begin()",
+    "[&](auto p) { y += 1; return p; }",
     "Subtarget",
     "Operands",
     '"+a"',
@@ -90,15 +116,27 @@ def expression(generator, depth):
 
 def statement(generator, depth):
     forms = ["return E;", "auto x = E;", "uint8_t y = E;", "x = E;", "y <<= E;", "x *= x;", "E;", "break;"]
+    forms += [
+        "v.push_back(E);",
+        "s.a = E;",
+        "v[E] = E;",
+        "*E = E;",
+        "goto again;",
+        "auto [p, q] = E;",
+        "int &r = y;",
+        "C",
+        "C",
+    ]
     if depth:
         forms += ["if (E) S else S", "{ S S S }", "while (E) S", "for (auto x : E) S", "do S while (E);"]
         forms += ["for (int y = 0; y < E; ++y) S", "switch (E) { case E: S default: S }"]
     fill = {"E": lambda: expression(generator, 2), "S": lambda: statement(generator, depth - 1)}
+    fill["C"] = lambda: generator.choice(CHANGES)
     return "".join(fill[letter]() if letter in fill else letter for letter in generator.choice(forms))
 
 
 def mutated(generator, text):
-    tokens = [token.replace(SHIFT_HALF, ">") for token in tokenize(text)]
+    tokens = re.findall(r"\w+|::|->|\n|[^\w\s]", text)
     for _ in range(generator.randrange(1, 4)):
         start = generator.randrange(len(tokens) + 1)
         end = start + generator.randrange(4)
@@ -107,17 +145,30 @@ def mutated(generator, text):
 
 
 def code(generator):
-    body = "auto x = N; int y = 1;" + statement(generator, 2) + statement(generator, 1)
-    text = generator.choice([body, expression(generator, 2), expression(generator, 3)])
-    return mutated(generator, text) if generator.random() < 0.4 else text
+    start = (
+        "auto x = N; int y = 1; SmallVector<int> v = {1}; struct S { int a; } s{2}; auto f = [&](int n) { return n; };"
+    )
+    body = f"{start} again: {statement(generator, 2)}{statement(generator, 1)}"
+    text = generator.choice([body, body, expression(generator, 2), expression(generator, 3)])
+    return mutated(generator, text) if generator.random() < 0.3 else text
 
 
 def main():
-    context = context_for(NODES, pasted=True)
-    nodes = list(context.dag.nodes)
+    pasted = context_for(NODES, pasted=True)
+    selector = make_selector(table_of(TREE), Settings("pebble"), None, Reporter())
+    source = (TREE / SOURCE).read_text()
 
     def run(generator, text):
-        generator.choice([context.cxx.node_predicate, context.cxx.transform])(text, generator.choice(nodes))
+        if generator.random() < 0.01:
+            outline(mutated(generator, source))
+        run = generator.choice([pasted.cxx.node_predicate, pasted.cxx.transform])
+        run(text, generator.choice(pasted.dag.nodes[:20]))
+        block = dag_of(with_arguments(BLOCK))
+        selector.prepare(block)
+        before = list(map(format_node, block.live_nodes()))
+        result = selector.context.cxx.node_predicate(text, block.find(generator.choice(["t4", "t5", "t6"])))
+        assert not isinstance(result, Unknown) or list(map(format_node, block.live_nodes())) == before
+        assert_consistent(block)
 
     return fuzz(fuzz_arguments(__doc__, 600).parse_args(), code, run, most_seconds=2)
 

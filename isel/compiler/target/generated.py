@@ -46,7 +46,6 @@ def _instructions(target: Target) -> _Parts:
     yield "namespace", own[0].get("Namespace") if own else target.record.name
     yield "instructions", [it.name for it in own]
     yield "instruction flags", [_plain(it.get("TSFlags", 0)) for it in own]
-    yield "types", {it.name: it.get("Value") for it in target.records.derived("ValueType")}
 
 
 def _registers(target: Target) -> _Parts:
@@ -72,6 +71,9 @@ def _subtarget(target: Target) -> _Parts:
         return [it.string("Name") for it in listed(processor, field)]
 
     processors = target.records.derived("Processor")
+    models = {it.string("Name"): it.record("SchedModel") for it in processors}
+    numbers = {it: {name: value for name, value in it.fields() if isinstance(value, int)} for it in models.values()}
+    yield "scheduling models", {name: numbers[model] for name, model in models.items()}
     yield "processors", {it.string("Name"): [flags(it, "Features"), flags(it, "TuneFeatures")] for it in processors}
 
 
@@ -83,15 +85,20 @@ def _members(records: RecordSet, table: Record) -> list[Record]:
 
 
 def _enumerations(target: Target) -> _Parts:
-    values: dict[str, Any] = {}
+    """The C++ chooses the namespace of each, so a name that two of them give different values is left out."""
+    values: dict[str, set[Any]] = {}
     for enum in target.records.derived("GenericEnum"):
         name_field, value_field = enum.get("NameField"), enum.get("ValueField")
         members = _members(target.records, enum)
         names = [it.string(name_field) if name_field else it.name for it in members]
         numbers = {name: number for number, name in enumerate(sorted(names))}
         for member, name in zip(members, names, strict=True):
-            values[name] = values[member.name] = _plain(member[value_field]) if value_field else numbers[name]
-    yield "enumerators", values
+            for spelling in (name, member.name):
+                values.setdefault(spelling, set()).add(_plain(member[value_field]) if value_field else numbers[name])
+    for member in target.records.derived("SearchableTable"):  # the older form, in which each row names its fields
+        if (name_field := member.get("EnumNameField")) and (value_field := member.get("EnumValueField")):
+            values.setdefault(member.string(name_field), set()).add(_plain(member[value_field]))
+    yield "enumerators", {name: numbers.pop() for name, numbers in values.items() if len(numbers) == 1}
 
 
 def _searchable_tables(target: Target) -> _Parts:

@@ -30,6 +30,13 @@ def fold_obstacle(context: Context, stack: Sequence[Value]) -> str | Unknown:
     if is_profitable := context.hooks.functions.get("IsProfitableToFold"):
         if not is_profitable(context, value, parent, root):
             return "the target finds it not worth folding"
+    elif context.checkout is not None and not context.dag.is_partial:
+        if (is_worth := context.checkout.is_profitable_to_fold(value, parent, root)) is not True:
+            return (
+                is_worth
+                if isinstance(is_worth, Unknown)
+                else context.checkout.last_refusal or f"it has {value.uses} uses"
+            )
     elif value.uses != 1:
         return f"it has {value.uses} uses"
     if is_used_by_another_path(context, value.node, parent, root):

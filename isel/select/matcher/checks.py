@@ -125,9 +125,9 @@ class Checks:
         """The operands that it appends, or None if it does not match."""
         pattern = self._table.complex_patterns[number]
         hook = self.context.hooks.complex_patterns.get(pattern.function)
-        if hook is None:
-            return Unknown(f"the complex pattern {pattern.function}() has no hook")
         self.context.parent = parent
+        if hook is None:
+            return self.context.cxx.complex_pattern(pattern, value)
         operands: Sequence[Value] | Unknown | None = self._call(hook, value)
         if operands is None or isinstance(operands, Unknown):
             return operands
@@ -176,6 +176,8 @@ class Checks:
         wanted, actual = zero_extend(zero_extend(step.value, 64), bits), zero_extend(constant.node.value, bits)
         if actual == wanted or actual & ~wanted:
             return actual == wanted
+        if self.context.checkout is not None:
+            return self.context.checkout.bits_are(masked, wanted & ~actual, int(is_or))
         from isel.select.known_bits import bits_are
 
         return bits_are(masked, wanted & ~actual, int(is_or))

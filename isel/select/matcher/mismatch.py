@@ -15,6 +15,7 @@ from isel.table.steps import SWITCHES, Op, Step, UnhandledStepError
 
 _SHOWN_CASES = 6
 _TYPE_OPS = (Op.CHECK_TYPE, Op.SWITCH_TYPE)
+_CODE_OPS = (Op.CHECK_COMPLEX_PAT, Op.CHECK_PREDICATE, Op.CHECK_PREDICATE_WITH_OPERANDS)
 _INTEGER_OPS = (Op.CHECK_INTEGER, Op.SWITCH_INTEGER)
 
 
@@ -50,6 +51,8 @@ def describe(checks: Checks, step: Step, stack: Stack, slots: Sequence[Value] = 
         found = f"{node.name} with {node.operands[1].label}"
     else:
         found = f"{node.name}{node.details}" if node.operands else subject.label
+    if op in _CODE_OPS and (checkout := checks.context.checkout) is not None and checkout.last_refusal:
+        found += f": {checkout.last_refusal}"
 
     def spelled(label: str | int) -> str:
         if isinstance(label, int):

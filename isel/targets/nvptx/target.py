@@ -33,6 +33,10 @@ class Nvptx(Target):
         super().__init__("NVPTX", "nvptx64-nvidia-cuda", "nvptx", "nvvm", clues=clues.CLUES)
 
     def hooks(self, table: Table, reporter: Reporter) -> Hooks:
+        if table.checkout:
+            from isel.targets.nvptx import memory_types
+
+            return memory_types.hooks
         versions.warn_if_approximated(table.llvm, table.header.versions, reporter)
         if versions.stand_in(table.llvm) == versions.OLD:
             from isel.targets.nvptx.llvm10 import hooks as hooks10

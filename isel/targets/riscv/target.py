@@ -35,7 +35,7 @@ class RiscV(Target):
         letters, *first = re.split("(?=[zsx])", letters, maxsplit=1)
         return ",".join(f"+{name}" for name in (*letters.replace("g", "imafd").replace("i", ""), *first, *names))
 
-    def hooks(self, table: Table, reporter: Reporter) -> Hooks:
+    def hooks(self, table: Table, reporter: Reporter) -> Hooks | None:
         from isel.targets.riscv.hooks import hooks
 
-        return hooks
+        return None if table.checkout else hooks

@@ -11,10 +11,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
-from isel.cxx import syntax
-from isel.cxx.lexer import UnsupportedError
-from isel.cxx.parser import parse
-from isel.cxx.values import Int
+from isel.cxx.text import syntax
+from isel.cxx.text.parser import parse_code
 from isel.select.settings import Settings
 from isel.table.description import Feature
 from isel.table.model import Table
@@ -204,12 +202,12 @@ def _simplified(formula: _Formula, values: dict[_Variable, int]) -> _Formula:
 def _translate_text(text: str) -> _Formula:
     if not text.strip():
         return True
-    try:
-        statements = parse(text).statements
-        if len(statements) == 1 and isinstance(statements[0], syntax.Jump) and statements[0].value is not None:
-            return _translate(statements[0].value)
-    except UnsupportedError:
-        pass
+    statements = parse_code(text).statements
+    is_expression = (
+        len(statements) == 1 and "Unsupported(" not in repr(statements) and "Lambda(" not in repr(statements)
+    )
+    if is_expression and isinstance(statements[0], syntax.Jump) and statements[0].value is not None:
+        return _translate(statements[0].value)
     return _Test(_Variable(text))
 
 
@@ -244,7 +242,7 @@ def _comparison(sign: str, left: syntax.Expression, right: syntax.Expression) ->
 
 def _constant(expression: syntax.Expression) -> int | None:
     value = expression.value if isinstance(expression, syntax.Literal) else None
-    return value.value if isinstance(value, Int) else int(value) if isinstance(value, bool) else None
+    return int(value) if isinstance(value, int) else None
 
 
 def _variable(expression: syntax.Expression) -> _Variable:

@@ -145,7 +145,7 @@ class Trials:
     def _selector(self, model: Model) -> Selector:
         if model not in self._selectors:
             self._selectors[model] = make_selector(
-                self.table, model.applied_to(self._settings), self._hooks, Reporter()
+                self.table.without_checkout, model.applied_to(self._settings), self._hooks, Reporter()
             )
         selector = self._selectors[model]
         selector.context.pointer_type = self.pointer_type  # an earlier DAG may have suggested another

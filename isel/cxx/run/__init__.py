@@ -1,0 +1,1 @@
+"""The evaluator: it walks the tree of `isel.cxx.text.syntax`."""

@@ -1,0 +1,1 @@
+"""C++ text: the preprocessor, the parser, its tree, and an index of a checkout."""

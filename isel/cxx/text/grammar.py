@@ -1,0 +1,71 @@
+"""tree-sitter's C++ grammar, and the reading of its names and literals."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+import tree_sitter_cpp
+from tree_sitter import Language, Node, Parser
+
+from isel.cxx.values import F32, I64, U32, U64
+
+ENCODING = "latin-1"  # one character for each byte, so that offsets in the text are those in the file
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "0": "\0"}
+
+
+@cache
+def _parser() -> Parser:
+    return Parser(Language(tree_sitter_cpp.language()))
+
+
+def concrete_tree(text: str) -> Node:
+    # The grammar takes the first for the start of a cast, and the second for a bit field.
+    text = text.replace("(unsigned(", "(uint32_t(").replace("enum : ", "enum _:")
+    return _parser().parse(text.encode(ENCODING, "replace")).root_node
+
+
+def text_of(node: Node) -> str:
+    return (node.text or b"").decode(ENCODING)
+
+
+def plain_name(node: Node) -> str:
+    """A name without spaces, template arguments or a leading `llvm::`."""
+    name = text_of(node)
+    if name.isidentifier():
+        return name
+    scope, keyword, operator = name.partition("operator") if re.search(r"\boperator\b", name) else (name, "", "")
+    count = 1
+    while count:
+        scope, count = re.subn(r"<[^<>]*>|\b(?:template|typename)\b", "", scope)
+    operator = re.sub(r"\(\s*\)\s*(const)?$", "", operator) if operator.strip() != "()" else operator
+    return "".join((scope + keyword + operator).split()).removeprefix("::llvm::").removeprefix("llvm::")
+
+
+def unescaped(literal: str) -> str:
+    """The characters between the quotes."""
+    return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), literal[1:-1])
+
+
+def number(literal: str) -> int | float | None:
+    """With its C type. None if no type holds it."""
+    text = literal.replace("'", "").lower()
+    found = re.fullmatch(r"(0x[0-9a-f]{1,32}|0b[01]{1,64}|0[0-7]{0,32}|[1-9]\d{0,32})([ulz]*)", text)
+    if found is None:
+        try:
+            value = float.fromhex(text.rstrip("fl")) if text.startswith("0x") else float(text.rstrip("fl"))
+        except (ValueError, OverflowError):
+            return None
+        return F32.of(value) if text.endswith("f") else value
+    digits, suffix = found.groups()
+    value = int(digits, 8 if digits.isdecimal() and digits[0] == "0" else 0)
+    may_be_unsigned = "u" in suffix or digits[0] == "0"
+    for kind, bits, fits in (
+        (int, 31, not suffix),
+        (U32, 32, may_be_unsigned and not suffix.strip("u")),
+        (I64, 63, "u" not in suffix),
+        (U64, 64, True),
+    ):
+        if fits and value.bit_length() <= bits:
+            return kind(value)
+    return None

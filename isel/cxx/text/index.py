@@ -1,0 +1,150 @@
+"""An index of the C++ that a back end is made of and includes. A declaration is parsed when it is first asked for.
+
+The outline of each file is cached, so that after an edit only that file is read again.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from hashlib import sha256
+from typing import Any
+
+from isel.cxx.text import syntax
+from isel.cxx.text.entries import ENUM, ENUMERATOR, FUNCTION, MACRO, Entry
+from isel.cxx.text.grammar import ENCODING
+from isel.cxx.text.outline import Outline, outline
+from isel.cxx.text.parser import parse_member
+from isel.cxx.text.preprocess import Macro, MacroError, clean, expand, parse_macro
+from isel.support.diagnostics import IselError
+from isel.support.source import cache_directory, read_bytes, write_atomically
+
+
+class Index:
+    """Of the `own` files, which are the target's, of `others`, and of the headers that any of them includes."""
+
+    def __init__(
+        self, own: Sequence[str], others: Iterable[str] = (), folders: Sequence[str] = (), skipped: str = "$^"
+    ) -> None:
+        """`folders` are searched for includes, and `skipped` matches those that are not to be read."""
+        self.own = frozenset(own)
+        self._outlines: dict[str, Outline] = {}
+        self._entries: dict[str, Sequence[Entry]] = {}
+        self._sources: dict[str, str] = {}
+        self._parsed: dict[tuple[str, int], Sequence[object]] = {}
+        self._macros: dict[Entry, Macro] = {}
+        self._read([*own, *others], folders, skipped)
+        own_names = [self._outlines[file].names for file in own if file in self._outlines]
+        self._macro_names = {name for names in own_names for name in names if names[name].endswith("\t0\t\t\n")}
+
+    def _read(self, files: list[str], folders: Sequence[str], skipped: str) -> None:
+        path = os.path.join(cache_directory(), "cxx", sha256(ascii(folders or files).encode()).hexdigest()[:32])
+        version, cached = _code_digest(), dict[str, Any]()
+        with suppress(OSError, ValueError, KeyError, TypeError), open(path, "rb") as stored:
+            cached = dict(json.load(stored)[version])
+        records = {}
+        for file in files:
+            if file not in records and (stamp := _stamp(file)):
+                record = cached.get(file)
+                if record is None or record[0] != stamp:
+                    names, includes, usings = outline(self._source(file))
+                    places = [os.path.dirname(file), *folders]
+                    found = [_find(name, places) for name in includes if not re.search(skipped, name)]
+                    record = [stamp, names, list(filter(None, found)), usings]
+                records[file] = record
+                self._outlines[file] = Outline(*record[1:])
+                files += record[2]
+        if any(record is not cached.get(file) for file, record in records.items()):
+            with suppress(OSError, IselError):  # trouble with the cache only costs time
+                os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+                write_atomically(path, json.dumps({version: records}).encode())
+
+    def _own_entries_with(self, word: str) -> list[Entry]:
+        outlines = [self._outlines[file].names for file in sorted(self.own & self._outlines.keys())]
+        names = dict.fromkeys(name for names in outlines for name, rows in names.items() if word in rows)
+        return [entry for name in names for entry in self.entries(name) if entry.file in self.own]
+
+    def derived(self, base: str) -> list[Entry]:
+        """The target's classes that derive directly from one."""
+        return [entry for entry in self._own_entries_with(base) if base in entry.bases]
+
+    def methods(self, owner: str) -> list[Entry]:
+        """Of one of the target's classes."""
+        found = self._own_entries_with(f"{owner}\t")
+        return [entry for entry in found if entry.kind == FUNCTION and entry.scope.rpartition("::")[2] == owner]
+
+    def own_names(self, pattern: str) -> list[str]:
+        fits = re.compile(pattern).fullmatch
+        return sorted(
+            {name for file in self.own & self._outlines.keys() for name in self._outlines[file].names if fits(name)}
+        )
+
+    def usings(self, file: str) -> Sequence[str]:
+        return self._outlines[file].usings if file in self._outlines else ()
+
+    def entries(self, name: str) -> Sequence[Entry]:
+        """All that has this last name."""
+        if name not in self._entries:
+            found = self._entries[name] = []
+            for file, (names, _, _) in self._outlines.items():
+                for row in names[name].splitlines() if name in names else ():
+                    kind, scope, start, end, line, is_public, bases = row.split("\t")
+                    place = file, int(start), int(end), int(line)
+                    found.append(Entry(kind, scope, name, *place, bool(is_public), tuple(bases.split())))
+        return self._entries[name]
+
+    def text(self, entry: Entry) -> str:
+        return self._source(entry.file)[entry.start : entry.end]
+
+    def parsed(self, entry: Entry) -> Sequence[object]:
+        """What the entry's text declares, as nodes of `isel.cxx.text.syntax`."""
+        key = entry.file, entry.start
+        if key not in self._parsed:
+            text, includes, _ = clean(self.text(entry))
+            for _, offset in includes if entry.kind in (ENUM, ENUMERATOR) else ():
+                text = f"{text[:offset]}{syntax.INCLUDED},{text[offset + len(syntax.INCLUDED) + 1 :]}"
+            try:
+                text = expand(text, lambda name, offset: self._macro(name, entry.file, entry.start + offset))
+                self._parsed[key] = parse_member(text, entry.line)
+            except MacroError as fault:
+                self._parsed[key] = [syntax.Unsupported(f"the huge macro {fault}", entry.line)]
+        return self._parsed[key]
+
+    def _macro(self, name: str, file: str, offset: int) -> Macro | None:
+        if name not in self._macro_names:
+            return None
+        defined = [it for it in self.entries(name) if it.kind == MACRO and it.file in self.own]
+        earlier = [it for it in defined if it.file == file and it.start < offset]
+        usable = earlier or [it for it in defined if it.file != file and it.is_visible_from(file)]
+        if not usable or not usable[-1].end:
+            return None
+        if usable[-1] not in self._macros:
+            self._macros[usable[-1]] = parse_macro(self.text(usable[-1]))
+        return self._macros[usable[-1]]
+
+    def _source(self, file: str) -> str:
+        if file not in self._sources:
+            self._sources[file] = read_bytes(file).decode(ENCODING).replace("\r\n", "\n")
+        return self._sources[file]
+
+
+def _stamp(file: str) -> list[int] | None:
+    try:
+        status = os.stat(file)
+    except OSError:
+        return None
+    return [status.st_mtime_ns, status.st_size]
+
+
+def _find(name: str, folders: Sequence[str]) -> str:
+    paths = (os.path.normpath(os.path.join(folder, name)) for folder in folders) if name.endswith(".h") else ()
+    return next(filter(os.path.isfile, paths), "")
+
+
+def _code_digest() -> str:
+    folder = os.path.dirname(os.path.abspath(__file__))
+    names = ("outline.py", "preprocess.py", "grammar.py")
+    return sha256(b"".join(read_bytes(os.path.join(folder, name)) for name in names)).hexdigest()

@@ -1,0 +1,1 @@
+"""Runs a back end's own C++, from a checkout of LLVM."""

@@ -1,0 +1,144 @@
+"""The names that a checkout's C++ needs besides its own: the generic bases, and what TableGen writes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Container, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from isel.cxx.kinds import Kind, ModelKind, NumberKind, PointerKind
+from isel.cxx.library.text import text
+from isel.cxx.modelled import Functions, Model
+from isel.cxx.places import Pointer
+from isel.cxx.run.classes import Instance
+from isel.cxx.values import CxxValue, Object, Unknown, Unnumbered
+from isel.select.cxx.checkout.selection import SelectorBase
+from isel.select.cxx.checkout.sources import assigned_names
+from isel.select.cxx.environment import Environment
+from isel.select.cxx.graph.nodes import NodePointer, NodeValue
+from isel.select.cxx.host import LlvmHost
+from isel.select.cxx.numbering import BUILTIN_OP_END, Register
+from isel.select.cxx.target.function import Attribute
+from isel.select.cxx.target.instructions import Generated
+from isel.select.cxx.target.lowering import lowering_methods
+from isel.select.cxx.target.machine import (
+    FeatureBits,
+    Options,
+    SubtargetMethods,
+    machine_methods,
+    make_unique,
+)
+from isel.select.cxx.target.registers import REGISTER_FUNCTIONS
+from isel.select.cxx.target.triple import Triple
+
+_GENERATED = r"\w+Gen(Subtarget|Instr|Register)Info"
+_MACHINES = ("TargetMachine", "LLVMTargetMachine", "CodeGenTargetMachineImpl")
+_MODELLED = {
+    *_MACHINES,
+    *("SelectionDAGISel", "MachineFunctionPass", "TargetLowering", "TargetLoweringBase", "TargetFrameLowering"),
+    *(f"{level}{part}Info" for level in ("Target", "MC") for part in ("Subtarget", "Instr", "Register")),
+    *("SelectionDAGTargetInfo", "SelectionDAGGenTargetInfo", "MachineFunctionInfo", "InstrItineraryData"),
+    *("MachinePointerInfo", "BitVector", "HandleSDNode", "MachineInstrBuilder"),
+}
+
+
+class CheckoutHost(LlvmHost):
+    def __init__(self, env: Environment, hooked: Mapping[str, Callable[..., Any]]) -> None:
+        super().__init__(env, hooked)
+        self.selector = SelectorBase(env, self.dag)
+        self._kinds |= {
+            **{name: NumberKind(name, Register) for name in ("Register", "MCRegister")},
+            "Triple": ModelKind("Triple", Triple, lambda name="": Triple(env, text(name))),
+            "Attribute": ModelKind("Attribute", Attribute, lambda: Attribute(None)),
+            "FeatureBitset": ModelKind("FeatureBitset", FeatureBits, lambda: FeatureBits(env, frozenset())),
+            "TargetOptions": ModelKind("TargetOptions", Options, lambda: Options(env)),
+            **self.selector.kinds,
+        }
+
+    @cached_property
+    def generated(self) -> Generated:
+        return Generated(self.env)
+
+    @cached_property
+    def _methods(self) -> Mapping[str, Functions]:
+        return {
+            **dict.fromkeys(_MACHINES, machine_methods(self.env)),
+            "SelectionDAGISel": self.selector.methods,
+            "TargetLoweringBase": lowering_methods(self.env),
+            "TargetRegisterInfo": self.generated.registers.methods(),
+            "TargetInstrInfo": {"get": lambda this, opcode: self.generated.description(opcode)},
+        }
+
+    @cached_property
+    def _subtarget_methods(self) -> SubtargetMethods:
+        return SubtargetMethods(self.env)
+
+    def is_owner(self, value: CxxValue) -> bool:
+        held = value.place.get() if isinstance(value, Pointer) else value
+        if isinstance(held, Instance):
+            return not _MODELLED.isdisjoint(held.classes)
+        return isinstance(held, Options) or super().is_owner(value)
+
+    def constant(self, name: str) -> Any:
+        return BUILTIN_OP_END if name == "ISD::BUILTIN_OP_END" else super().constant(name)
+
+    def missing_constant(self, name: str, meanings: Sequence[str]) -> CxxValue:
+        for meaning in meanings:
+            if (found := self.generated.constant(meaning)) is not None:
+                return found
+        if name.startswith("Intrinsic::"):  # its name in IR is not the usual one, or it belongs to no target here
+            named = (it.number for it in self.env.table.intrinsics if it.name == "int_" + name[11:])
+            return next(named, Unnumbered(name))
+        if (found := self.generated.enumerator(name)) is not None:
+            return found
+        return (
+            Unnumbered(name, is_distinct=False)
+            if "::" in name
+            else Unknown(f"the C++ variable {name} is not known", name)
+        )
+
+    def function(self, name: str) -> Callable[..., Any] | None:
+        if name == "std::make_unique":
+            return Model(make_unique, places=range(1, 16), takes_unknown=True)
+        if name == "DataLayout::getManglingComponent":
+            return lambda triple: ""  # selection does not depend on it
+        found = self.selector.functions.get(name) or REGISTER_FUNCTIONS.get(name) or super().function(name)
+        return found or self.generated.function(name)
+
+    def missing_function(self, name: str, receiver: CxxValue, arguments: Sequence[CxxValue]) -> CxxValue:
+        if isinstance(receiver, Pointer) and name == "get":  # of a std::unique_ptr
+            return receiver
+        owner = f"{receiver.classes[0]}::" if isinstance(receiver, Object) else ""
+        return Unknown(f"the C++ function {owner}{name}() is not modelled", name.rpartition("::")[2])
+
+    def kind(self, name: str, template: Sequence[CxxValue]) -> Kind | None:
+        return PointerKind("auto") if name == "std::unique_ptr" else super().kind(name, template)
+
+    def method(self, class_name: str, name: str) -> Callable[..., Any] | None:
+        if class_name.endswith("GenSubtargetInfo"):
+            return self._subtarget_methods.get(name)
+        return self._methods.get(class_name, {}).get(name)
+
+    def is_modelled(self, class_name: str) -> bool:
+        return class_name in _MODELLED or bool(re.fullmatch(_GENERATED, class_name))
+
+    def generated_base(self, class_name: str) -> str:
+        found = re.fullmatch(_GENERATED, class_name)
+        return f"Target{found[1]}Info" if found else ""
+
+    def set_later(self, classes: Sequence[str]) -> Container[str] | None:
+        """A TargetLowering's constructor is too long to run, and lowering goes on filling in a MachineFunctionInfo."""
+        index = self.env.evaluator.program.index
+        if index is None or {"TargetLowering", "MachineFunctionInfo"}.isdisjoint(classes):
+            return None
+        return assigned_names(index, tuple(classes))
+
+    def gives_effects(self, value: CxxValue, is_const: bool) -> bool:
+        held = value.place.get() if isinstance(value, Pointer) else value
+        return (held is self.dag and not is_const) or (
+            isinstance(held, Instance) and "SelectionDAGISel" in held.classes
+        )
+
+    def takes_effects(self, value: CxxValue) -> bool:
+        return isinstance(value, (NodePointer, NodeValue))

@@ -1,0 +1,155 @@
+"""Constructs a back end's target machine, subtarget and selector, as llc would."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping
+
+from isel.cxx.library.containers import Optional
+from isel.cxx.places import Cell, Operand, Place, Pointer, value_of
+from isel.cxx.run.classes import ClassKind, Instance
+from isel.cxx.text import syntax
+from isel.cxx.values import AbortError, CxxValue, Unknown, UnknownError, instance
+from isel.select.cxx.checkout.host import CheckoutHost
+from isel.select.cxx.checkout.selection import Entered
+from isel.select.cxx.checkout.sources import machine_class, selector_classes
+from isel.select.cxx.environment import Environment
+from isel.select.cxx.target.function import MachineFunction
+from isel.select.cxx.target.machine import Options, chosen, construct_shared, enabled_features
+from isel.select.cxx.target.triple import Triple
+from isel.select.triples import architecture_name
+
+_RELOCATION_MODELS = {
+    "static": "Static",
+    "pic": "PIC_",
+    "dynamic-no-pic": "DynamicNoPIC",
+    "ropi": "ROPI",
+    "rwpi": "RWPI",
+}
+_MAX_STEPS = 1_000_000  # some constructors fill in large tables
+_CODE_MODELS = {name.lower(): name for name in ("Tiny", "Small", "Kernel", "Medium", "Large")}
+
+
+class Setup:
+    def __init__(self, env: Environment, host: CheckoutHost) -> None:
+        self.env = env
+        self.host = host
+        program = env.evaluator.program
+        assert program.index is not None
+        self._index = program.index
+        self.own_files = program.index.own
+        self.selectors = selector_classes(self._index, env.table.target)
+        self._machines: dict[Hashable, Cell] = {}
+        env.scope = program.scope("", "")
+        if self.selectors:
+            owner = self.selectors[-1]
+            bodies = [it.file for it in program.entries("Select") if it.scope.endswith(owner.name)]
+            env.scope = program.scope(owner.full_name, "", bodies[-1] if bodies else owner.file)
+
+    def enter(self) -> tuple[Operand, Operand, Cell | Unknown]:
+        """The target machine, the subtarget and the selector for the block's function."""
+        env = self.env
+        try:
+            env.attributes = self._attributes()
+            env.machine = self._machine()
+            env.subtarget = self._run(self._subtarget)
+            env.attributes = None
+            return env.machine, env.subtarget, self._selector()
+        except UnknownError as fault:
+            return None, None, fault.unknown
+        finally:
+            env.attributes, env.doubtful_features = None, {}
+
+    def _run(self, action: Callable[[], Place]) -> Place:
+        made: list[Place] = []
+        try:
+            result = self.env.evaluator.run(lambda: made.append(action()) or made[0], _MAX_STEPS)  # type: ignore[func-returns-value]
+        except AbortError as abort:
+            raise UnknownError(f"LLVM stops before it selects: {abort} ({abort.place})") from None
+        instance(result, Instance)
+        return made[0]
+
+    def _attributes(self) -> Mapping[str, str]:
+        """llc adds its features to a function's own. Other drivers use theirs only for a function that has none."""
+        env, settings = self.env, self.env.context.settings
+        attributes = dict(env.context.function.attributes) if env.context.function else {}
+        own = attributes.get("target-features")
+        if own is not None and settings.features and not own.endswith(settings.features):
+            both = attributes["target-features"] = ",".join(filter(None, (own, settings.features)))
+            cpu = attributes.get("target-cpu", settings.cpu)
+            reason = 'the function has its own "target-features", and only llc adds those of --features to them'
+            differing = enabled_features(env, cpu, cpu, own) ^ enabled_features(env, cpu, cpu, both)
+            env.doubtful_features = dict.fromkeys(differing, Unknown(reason))
+        return attributes
+
+    def _machine(self) -> Cell:
+        env, context = self.env, self.env.context
+        settings, triple = context.settings, Triple(env, context.triple)
+        key = triple.text, settings.cpu, settings.features, context.opt_level, frozenset(env.doubtful_features)
+        if key not in self._machines:
+            found = machine_class(self._index, architecture_name(triple.architecture))
+            kind = found and env.evaluator.program.scope("", found[1]).written_class(found[0])
+            if not kind:
+                raise UnknownError(f"isel finds no TargetMachine for {triple.text} in the checkout")
+            models = [
+                Optional(chosen(env, option, prefix, values)) if option in settings.options else Optional()
+                for option, prefix, values in (
+                    ("relocation-model", "Reloc::", _RELOCATION_MODELS),
+                    ("code-model", "CodeModel::", _CODE_MODELS),
+                )
+            ]
+            target = Unknown("isel does not model the Target of a TargetMachine")
+            arguments: list[Operand] = [
+                target,
+                triple,
+                settings.cpu,
+                settings.features,
+                Options(env),
+                *models,
+                context.opt_level,
+                False,
+            ]
+            self._machines[key] = instance(self._run(lambda: construct_shared(kind, arguments)), Cell)
+        return self._machines[key]
+
+    def _subtarget(self) -> Place:
+        env = self.env
+        return instance(value_of(env.call(env.machine, "getSubtargetImpl", MachineFunction(env))), Pointer).place
+
+    def _selector(self) -> Cell:
+        """Of several, as for the modes of one target, the one that does not pass the function by."""
+        env, doubt = self.env, Unknown("isel finds no class in the checkout that selects this function")
+        for entry in self.selectors:
+            kind = instance(env.evaluator.program.meaning(entry), ClassKind)
+
+            def run(kind: ClassKind = kind) -> CxxValue:
+                this = construct_shared(kind, self._selector_arguments(kind))
+                return value_of(env.call(this, "runOnMachineFunction", MachineFunction(env)))
+
+            try:
+                if isinstance(result := env.evaluator.run(run), Unknown):
+                    raise UnknownError(result)
+            except Entered as entered:
+                cell = Cell(env.evaluator.machine.store, entered.selector)
+                cell.born = 0
+                return cell
+            except AbortError as abort:
+                doubt = Unknown(f"LLVM stops before it selects: {abort} ({abort.place})")
+        raise UnknownError(doubt)
+
+    def _selector_arguments(self, kind: ClassKind) -> list[Operand]:
+        """Each target orders them in its own way."""
+        constructors = kind.own_method(kind.name)
+        parameters = (
+            max((it.node.parameters for it in constructors.definitions), key=len, default=()) if constructors else ()
+        )
+        return [self._argument(parameter) for parameter in parameters]
+
+    def _argument(self, parameter: syntax.Variable) -> Operand:
+        machine = self.env.machine
+        if parameter.type.name.endswith("TargetMachine") and isinstance(machine, Place):
+            return Pointer(machine) if parameter.type.pointers else machine
+        return (
+            self.env.context.opt_level
+            if "Level" in parameter.type.name
+            else Unknown("a selector's argument is not known")
+        )

@@ -1,0 +1,242 @@
+"""The generic bases of a back end's classes: TargetMachine, MCSubtargetInfo and TargetLowering."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from isel.cxx.arithmetic import binary
+from isel.cxx.kinds import Kind
+from isel.cxx.library.text import text
+from isel.cxx.modelled import Functions, Model, lenient, mutator, spelled, writing
+from isel.cxx.places import Cell, FieldPlace, Operand, Place, Pointer
+from isel.cxx.run.classes import ClassKind, Instance
+from isel.cxx.values import CxxValue, Object, Unknown, elements, instance, integer
+from isel.select.cxx.environment import Environment
+from isel.select.cxx.target.function import DataLayout, MachineFunction
+from isel.select.cxx.target.instructions import Record
+from isel.select.subtarget import Subtarget, split_features
+from isel.table.description import Processor
+
+# The fields of TargetOptions that each function's attributes set.
+_FLOAT_OPTIONS = {
+    "UnsafeFPMath": "unsafe-fp-math",
+    "NoInfsFPMath": "no-infs-fp-math",
+    "NoNaNsFPMath": "no-nans-fp-math",
+    "NoSignedZerosFPMath": "no-signed-zeros-fp-math",
+    "ApproxFuncFPMath": "approx-func-fp-math",
+}
+# Others: llc's option, the enumeration, and what each value of the option stands for. The first is the default.
+_CHOICES = {
+    "AllowFPOpFusion": ("fp-contract", "FPOpFusion::", {"on": "Standard", "fast": "Fast", "off": "Strict"}),
+    "FloatABIType": ("float-abi", "FloatABI::", {"default": "Default", "soft": "Soft", "hard": "Hard"}),
+    "EABIVersion": ("meabi", "EABI::", {"default": "Default", "4": "EABI4", "5": "EABI5", "gnu": "GNU"}),
+    "ThreadModel": ("thread-model", "ThreadModel::", {"posix": "POSIX", "single": "Single"}),
+}
+
+
+def chosen(env: Environment, option: str, prefix: str, values: Mapping[str, str]) -> CxxValue:
+    given = env.context.settings.options.get(option, next(iter(values)))
+    return env.constant(prefix + values[given]) if given in values else Unknown(f"isel does not know {option}={given}")
+
+
+class Options(Object):
+    """TargetOptions, and its MCOptions."""
+
+    classes = ("TargetOptions",)
+    methods = spelled({"getABIName": lambda it: it.field("ABIName")})
+
+    def __init__(self, env: Environment, assigned: Mapping[str, CxxValue] | None = None) -> None:
+        self.env = env
+        self.assigned = assigned or {}
+
+    def field(self, name: str) -> Any:
+        options = self.env.context.settings.options
+        if name in self.assigned:
+            return self.assigned[name]
+        if name in _FLOAT_OPTIONS:
+            stated = MachineFunction(self.env).attribute(_FLOAT_OPTIONS[name])
+            return (options.get("enable-" + _FLOAT_OPTIONS[name], "false") if stated is None else stated) in (
+                "",
+                "true",
+                "1",
+            )
+        if name in _CHOICES:
+            return chosen(self.env, *_CHOICES[name])
+        known = {"MCOptions": self, "ABIName": options.get("target-abi", "")}
+        return known.get(name, Unknown(f"isel does not know the target option {name}", name))
+
+    def with_field(self, name: str, value: CxxValue) -> Options:
+        return Options(self.env, {**self.assigned, name: value})
+
+    def merged(self, other: Options, merge: Callable[[Any, Any], Any]) -> Options:
+        names = {*self.assigned, *other.assigned}
+        return Options(self.env, {name: merge(self.field(name), other.field(name)) for name in names})
+
+
+def assign_fields(this: Place, fields: Mapping[str, Operand]) -> None:
+    held = instance(this.get(), Instance)
+    this.set(Instance(held.kind, {**held.fields, **fields}))
+
+
+def _construct_machine(this: Place, *given: CxxValue) -> None:
+    names = ("TheTarget", "DL", "TargetTriple", "TargetCPU", "TargetFS", "Options", "RM", "CMModel", "OptLevel")
+    fields = dict(zip(names, given, strict=False))
+    assign_fields(this, fields | ({"DL": DataLayout(layout)} if isinstance(layout := fields.get("DL"), str) else {}))
+
+
+def _field(name: str) -> Callable[[Instance], Any]:
+    return lambda this: this.field(name)
+
+
+def _ignored(*given: CxxValue) -> None:
+    pass
+
+
+def machine_methods(env: Environment) -> Functions:
+    return spelled(
+        {
+            "LLVMTargetMachine CodeGenTargetMachineImpl": writing(_construct_machine, takes_unknown=True),
+            "getRelocationModel": _field("RM"),
+            "getCodeModel": _field("CMModel"),
+            "getOptLevel": _field("OptLevel"),
+            "isPositionIndependent": lambda this: binary("==", this.field("RM"), env.constant("Reloc::PIC_")),
+            "getPointerSizeInBits": lambda this, space: DataLayout.methods["getPointerSizeInBits"](
+                this.field("DL"), space
+            ),
+            "initAsmInfo resetTargetOptions": lenient(_ignored),
+        }
+    )
+
+
+class FeatureBits(Object):
+    classes = ("FeatureBitset",)
+
+    def __init__(self, env: Environment, flags: frozenset[str]) -> None:
+        self.env = env
+        self.flags = flags
+        self.doubts = env.doubtful_features
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, FeatureBits) and self.flags == other.flags
+
+    def __hash__(self) -> int:
+        return hash(self.flags)
+
+    def flag(self, feature: CxxValue) -> str:
+        return feature.lstrip("+-") if isinstance(feature, str) else self.env.table.features[integer(feature)].flag
+
+    def has(self, feature: CxxValue) -> CxxValue:
+        flag = self.flag(feature)
+        return self.doubts.get(flag, flag in self.flags)
+
+    def check(self, wanted: CxxValue) -> CxxValue:
+        states = [(self.has(flag), is_on) for flag, is_on in split_features(text(wanted))]
+        if any(state is (not is_on) for state, is_on in states):
+            return False
+        return next((state for state, _ in states if isinstance(state, Unknown)), True)
+
+    def toggled(self, features: CxxValue) -> FeatureBits:
+        listed = elements(features) if isinstance(features, Object) else [features]
+        return FeatureBits(self.env, self.flags ^ set(map(self.flag, listed)))
+
+    def operate(self, operator: str, other: CxxValue) -> Any:
+        return self.has(other) if operator == "[]" else NotImplemented
+
+
+FeatureBits.methods = spelled(
+    {
+        "test": FeatureBits.has,
+        "set": mutator(lambda bits, feature: FeatureBits(bits.env, bits.flags | {bits.flag(feature)})),
+        "reset": mutator(lambda bits, feature: FeatureBits(bits.env, bits.flags - {bits.flag(feature)})),
+    }
+)
+
+
+def enabled_features(env: Environment, cpu: str, tuning: str, features: str) -> frozenset[str]:
+    table, processors = env.table, env.numbering.generated("processors") or {}
+    own = next((it.features for it in table.processors if it.name == cpu), ()) if cpu not in processors else ()
+    flags = (*own, *processors.get(cpu, [(), ()])[0], *processors.get(tuning, [(), ()])[1])
+    known = [Processor(cpu or "generic", flags)] if flags or cpu in processors or not cpu else table.processors
+    return Subtarget(table.features, known, cpu, features, env.context.reporter).features
+
+
+class SubtargetMethods:
+    """Of the class that TableGen writes, and of MCSubtargetInfo."""
+
+    def __init__(self, env: Environment) -> None:
+        self._env = env
+        self._getters = {
+            it.field[:1].lower() + it.field[1:]: it for it in env.table.features if it.value in ("true", "false")
+        }
+        self._methods = spelled(
+            {
+                "ParseSubtargetFeatures": Model(self._parse, [0], has_effects=True),
+                "getFeatureBits": _field("FeatureBits"),
+                "setFeatureBits": writing(lambda this, bits: assign_fields(this, {"FeatureBits": bits})),
+                "hasFeature": lambda this, feature: _bits(this).has(feature),
+                "checkFeatures": lambda this, wanted: _bits(this).check(wanted),
+                "ToggleFeature": writing(
+                    lambda this, feature: assign_fields(this, {"FeatureBits": _bits(this.get()).toggled(feature)})
+                ),
+                "getSchedModel": self._scheduling_model,
+                "getTargetTriple": _field("TargetTriple"),
+                "getCPU": _field("CPU"),
+                "getTuneCPU": _field("TuneCPU"),
+                "getFeatureString": _field("FeatureString"),
+            }
+        )
+
+    def get(self, name: str) -> Callable[..., Any] | None:
+        if name.endswith("GenSubtargetInfo"):
+            return Model(self._construct, [0], has_effects=True)
+        return self._methods.get(name) or (_field(self._getters[name].field) if name in self._getters else None)
+
+    def _construct(self, this: Place, triple: CxxValue, *given: CxxValue) -> None:
+        """From LLVM 15 on, TableGen also declares the fields that features set."""
+        declared = instance(this.get(), Instance).fields
+        defaults = {it.field: it.value == "false" for it in self._getters.values() if it.field not in declared}
+        names = {"TargetTriple": triple, "CPU": given[0], "TuneCPU": given[-2], "FeatureString": given[-1]}
+        assign_fields(this, {**defaults, **names, "FeatureBits": self._resolve(given)})
+
+    def _resolve(self, given: Sequence[CxxValue]) -> FeatureBits:
+        """From a CPU, another to tune for unless LLVM is old, and features."""
+        return FeatureBits(self._env, enabled_features(self._env, text(given[0]), text(given[-2]), text(given[-1])))
+
+    def _scheduling_model(self, this: Instance) -> CxxValue:
+        """Only its numbers. A negative one stands for LLVM's default."""
+        numbers = (self._env.numbering.generated("scheduling models") or {}).get(this.field("ModelCPU"))
+        if numbers is None:
+            return Unknown("the table does not give the CPU's scheduling model")
+        default = self._env.constant
+        return Record({name: default(f"MCSchedModel::Default{name}") if it < 0 else it for name, it in numbers.items()})
+
+    def _parse(self, this: Place, *given: CxxValue) -> None:
+        bits, held = self._resolve(given), instance(this.get(), Instance)
+        assign_fields(this, {"FeatureBits": bits, "ModelCPU": given[-2]})
+        for feature in self._env.table.features:
+            if (state := bits.has(feature.flag)) is not False and feature.field in held.fields:
+                field = FieldPlace(this, feature.field)
+                value = field.kind.convert(self._env.evaluator.evaluate(feature.value, scope=held.kind.scope))
+                is_raised = feature.value in ("true", "false") or binary("<", field.get(), value)
+                if is_raised is not False:
+                    field.set(state if state is not True else value if is_raised is True else is_raised)
+
+
+def _bits(subtarget: CxxValue) -> FeatureBits:
+    return instance(instance(subtarget, Instance).field("FeatureBits"), FeatureBits)
+
+
+def make_unique(kind: Kind, *arguments: Operand) -> CxxValue:
+    """Only a subtarget is worth constructing: nothing else that a target machine owns bears on selection."""
+    if not isinstance(kind, ClassKind) or "TargetSubtargetInfo" not in kind.lineage:
+        return Unknown(f"isel does not construct a {kind.name}")
+    return Pointer(construct_shared(kind, arguments))
+
+
+def construct_shared(kind: ClassKind, arguments: Sequence[Operand]) -> Cell:
+    """An object that lasts, and that code which isel cannot run is trusted not to change."""
+    cell = Cell(kind.scope.machine.store, None, kind)
+    cell.born = 0
+    kind.initialize(cell, arguments)
+    return cell

@@ -1,0 +1,7 @@
+namespace llvm {
+class Triple {
+public:
+  enum OSType { UnknownOS, Linux };
+  bool isOSLinux() const { return OS == Linux; }
+};
+}
