@@ -12,12 +12,15 @@ from isel.formats.disassemble import disassemble
 from isel.select.settings import Settings
 from isel.session.input import Input
 from isel.support.diagnostics import IselError, Location, did_you_mean
+from isel.support.pasted import code_blocks, plain
 from isel.table.bundled import BUNDLED
 from isel.table.model import Table
 from isel.table.pattern_text import describe
 from isel.targets.registry import target_of
 from isel.tools.search.find import Hit, Query, Search, Source
 from isel.tools.search.stats_report import stats_json, stats_lines
+
+_SURELY_ASSEMBLY = r"[a-z]\w*(?:\.[\w:]+)+[ \t]+[%\[{]|\.(?:version|text|globl|visible)\b|[a-z]\w*\t[%$\w]"
 
 
 class Found(NamedTuple):
@@ -98,8 +101,13 @@ def _emitters(search: Search, assembly: Input) -> Emitters:
     if assembly.module is not None or re.search(r"(?m)^\s*t\d+: [\w,]+ = ", head):
         cause = "--asm takes assembly, such as `isel select` prints, and this is IR or a DAG"
         raise IselError(cause, Location(assembly.name))
-    lines = (line for chunk in chain([head], chunks) for line in chunk.splitlines())
-    counts = target_of(search.table).mnemonics_in(lines)
+    counts = target_of(search.table).mnemonics_in(_code_in(plain("".join(chain([head], chunks)))))
     if not counts:
         raise IselError("there is no instruction in this file", Location(assembly.name))
     return Emitters(search, [search.source_of(mnemonic, count) for mnemonic, count in sorted(counts.items())])
+
+
+def _code_in(text: str) -> Iterator[str]:
+    """The lines of assembly, without the message that may stand around them."""
+    blocks = [code for _, code in code_blocks(text, _SURELY_ASSEMBLY)] or [text]
+    return (line for block in blocks for line in block.splitlines())

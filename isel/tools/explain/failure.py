@@ -60,6 +60,9 @@ def explain_failure(
         remarks = (_USUAL_CAUSES,) if owner and not (tried and tried.llvm) else ()
         answer = tried or answer._replace(reason=explain_obstacles.missing_table(situation, None))
         return answer._replace(remarks=answer.remarks + remarks)
+    if request.table and not situation.back_end.tables and not situation.settings.triple and situation.back_end.triple:
+        situation = situation._replace(settings=situation.settings._replace(triple=situation.back_end.triple))
+        answer = answer._replace(assumed=(f"the triple {situation.back_end.triple}, as none is named",))
     probes = Probes(failure, situation, request)
     is_assumed = request.table is None and not situation.target
     if is_assumed and (obstacle := explain_obstacles.unnamed_target(probes.on_bundled())):
@@ -96,7 +99,7 @@ def _on_table(
         llvm=probe.table.llvm,
         warnings=(*answer.warnings, *_warnings(probe, situation)),
         remarks=tuple(probe.advisor.remarks(probe.operation, probe.node)),
-        assumed=tuple(_assumptions(failure, request, situation, probe.table.llvm)),
+        assumed=(*answer.assumed, *_assumptions(failure, request, situation, probe.table.llvm)),
     )
     if obstacle := explain_obstacles.in_the_table(probe, situation):
         return answer._replace(reason=obstacle)

@@ -123,7 +123,9 @@ class Probe:
         """Without the selectors of other operations, which each of the many trials would search."""
         name = self.operation if self.operation.startswith("llvm.") else ""
         opcode = self.node.opcode if self.node else ""
-        hooks, selectors = Hooks(self.hooks), self.hooks.selectors_for(opcode, name)
+        for_any = self.hooks.selectors_for("", "llvm.")  # a check of every intrinsic says nothing of this one
+        hooks = Hooks(self.hooks)
+        selectors = [hook for hook in self.hooks.selectors_for(opcode, name) if hook not in for_any]
         hooks.selectors = {name or opcode: selectors} if selectors else {}
         return hooks
 

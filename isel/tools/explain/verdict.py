@@ -13,7 +13,7 @@ from isel.cxx.values import Unknown
 from isel.select import events
 from isel.select.settings import Settings
 from isel.table.pattern_text import describe
-from isel.table.rules import Rule
+from isel.table.rules import Rule, intrinsic_operand
 from isel.table.shapes import shape_of
 from isel.table.steps import Op
 from isel.tools.explain import gaps as explain_gaps
@@ -66,6 +66,8 @@ def judge(probe: Probe, settings: Settings) -> Verdict:
     rules = probe.rules if probe.tree else sorted(probe.rules, key=lambda rule: len(rule.checks))  # the plainest first
     comparisons = by_distance(map(comparer.compare, rules))
     verdict = (_by_name if probe.tree is None else _by_tree)(probe, settings, comparer, comparisons)
+    if probe.tree is None and comparisons:
+        verdict = _with_constants(probe, _with_operand_values(probe, settings, comparer, comparisons, verdict))
     return verdict._replace(comparer=comparer, nearest=verdict.nearest or comparisons)
 
 
@@ -163,6 +165,57 @@ def _by_name(probe: Probe, settings: Settings, comparer: Comparer, comparisons: 
     remark = "The message has no operands, so it may also be that their types or forms are not those of any pattern."
     is_picky = any(check.path and check.op is not Op.CHECK_INTEGER for check in best.rule.checks) or len(forms) > 1
     return Verdict(SELECTS, _fits(probe, settings, best), remarks=(remark,) * is_picky)
+
+
+def _with_constants(probe: Probe, verdict: Verdict) -> Verdict:
+    """An operand that every pattern takes as a constant need not be one in IR, unless it is an `immarg`."""
+    constants = [
+        {check.path[0] for check in rule.checks if len(check.path) == 1 and check.wanted == "ISD::Constant"}
+        for rule in probe.rules
+    ]
+    if not (operands := set.intersection(*constants)):
+        return verdict
+    need = f"Every pattern needs a constant as {_arguments(probe, operands)}"
+    if verdict.kind == SELECTS:
+        return Verdict(NO_PATTERN, f"{need}, and with one it selects. So this call most likely passes a variable.")
+    return verdict._replace(remarks=(*verdict.remarks, f"{need}: a variable there fails in the same way."))
+
+
+def _with_operand_values(
+    probe: Probe, settings: Settings, comparer: Comparer, comparisons: Sequence[Comparison], verdict: Verdict
+) -> Verdict:
+    """Some values of a constant operand may have a pattern only on a later CPU than the others."""
+    if verdict.kind != SELECTS and not verdict.changes:
+        return verdict
+
+    def values_of(rule: Rule) -> frozenset[tuple[int, object]]:
+        checks = (check for check in rule.checks if len(check.path) == 1 and check.op is Op.CHECK_PREDICATE)
+        return frozenset((check.path[0], check.wanted) for check in checks)
+
+    fixed = verdict.changes[0].settings if verdict.changes else settings
+    plain = [each for each in comparisons if all(len(check.path) < 2 for check in each.rule.checks)]
+    if len({values_of(each.rule) for each in plain}) < 2:
+        return verdict
+    allowed = {values_of(each.rule) for each in plain if probe.works(fixed, [each.rule])}
+    closed = [each for each in plain if values_of(each.rule) not in allowed]
+    rules = [each.rule for each in closed]
+    works = _remembered(lambda changed: probe.works(changed, rules))
+    if not allowed or not closed or (change := next(_changes(probe, fixed, rules, works), None)) is None:
+        return verdict
+    differing = _arguments(probe, {operand for operand, _ in values_of(rules[0]) ^ next(iter(allowed))})
+    need = f"Some values of {differing} need {probe.advisor.describe(change.settings)}"
+    if verdict.kind != SELECTS:
+        return verdict._replace(remarks=(*verdict.remarks, f"{need}, and the message does not give the operands."))
+    reason = f"{need}. With the others it selects, so this call most likely has one of those."
+    return Verdict(GATED, reason, (change,), works, None, closed[:1])
+
+
+def _arguments(probe: Probe, operands: set[int]) -> str:
+    """Those operands of the node, as the arguments of the call, which count from 1."""
+    opcode = next(str(check.wanted) for check in probe.rules[0].checks if check.op is Op.CHECK_OPCODE)
+    first = intrinsic_operand(opcode) or 0
+    numbers = [str(operand - first) for operand in sorted(operands)]
+    return f"argument{'s' * (len(numbers) > 1)} {listed(numbers, 'and')}"
 
 
 def _form(probe: Probe, rule: Rule) -> frozenset[object]:

@@ -343,3 +343,21 @@ def test_of_several_gpus_the_one_that_fails_is_explained():
     assert (failure["verdict"], failure["fix"]) == ("gated", {"cpu": "sm_70"})
     assert "sm_52, which is named too, as it selects for sm_80" in failure["assumed"]
     assert explained(text, "--cpu", "sm_80")["verdict"] == "selects"
+
+
+def test_an_intrinsic_whose_pattern_needs_a_constant_does_not_select():
+    answer = explained(intrinsic("bar.sync"), "--cpu", "sm_60")
+    assert (answer["verdict"], "a constant as argument 1" in answer["reason"]) == ("no-pattern", True)
+
+
+def test_an_operand_that_can_ask_for_a_newer_gpu():
+    paste = intrinsic("cp.async.bulk.tensor.g2s.tile.1d")
+    on_hopper, on_ampere = (explained(paste, "--cpu", cpu, "--features", "+ptx86") for cpu in ("sm_90", "sm_80"))
+    assert (on_hopper["verdict"], on_hopper["fix"]) == ("gated", {"cpu": "sm_100a"})
+    assert (on_ampere["fix"], "argument 9 need sm_100a" in on_ampere["remarks"][0]) == ({"cpu": "sm_90"}, True)
+
+
+def test_a_feature_is_offered_on_a_condition_unless_all_flags_are_known(toy):
+    paste, table = node("i32 = sdiv t1, t1"), ("--table", toy)
+    assert "if your CPU has it" in explained(paste, *table)["fix_summary"]
+    assert " if " not in explained(paste, *table, "--cpu=", "--features=")["fix_summary"]

@@ -109,3 +109,11 @@ def test_accounts_for_all_that_select_prints(tmp_path):
     found = isel("show", "--asm", tmp_path / "saxpy.ptx", "--json").json["instructions"]
     assert "ld.global.b32" in [entry["mnemonic"] for entry in found]
     assert [entry["mnemonic"] for entry in found if not entry["instructions"]] == []
+
+
+@pytest.mark.parametrize("prefix", ["", "> "])
+def test_a_message_around_assembly_holds_no_instructions(tmp_path, prefix):
+    message = "Hello there, look:\n\n```\nk:\n\tld.param.b64 \t%rd0, [k_param_0];\n\tret;\n```\n\nAny idea? Thanks\n"
+    (tmp_path / "mail.ptx").write_text("".join(prefix + line for line in message.splitlines(keepends=True)))
+    found = isel("show", "--asm", tmp_path / "mail.ptx", "--json").json["instructions"]
+    assert [each["mnemonic"] for each in found] == ["ld.param.b64", "ret"]
