@@ -132,13 +132,13 @@ def trace(source: str | os.PathLike[str], config: Config | None = None, *, verbo
     """`isel trace`, as plain text of 80 columns."""
     from isel.api.trace import trace
     from isel.render.console import make_console
-    from isel.render.trace import print_traces
+    from isel.render.trace import Detail, print_blocks
 
     request = _request(config)
     run = _Run(request.table)
-    tracing, console = trace(_input(source), request, run), make_console(text := io.StringIO())
-    for block in tracing.blocks():
-        print_traces(console, tracing.table, block.dag.title, block.nodes, verbose)
+    tracing, console = trace(_input(source), request, run, attempts_only=verbose), make_console(text := io.StringIO())
+    detail = Detail.OFFSETS if verbose else Detail.BRIEF
+    print_blocks(console, tracing.table, tracing.program, tracing.blocks(), detail)
     return run.result(text.getvalue())
 
 

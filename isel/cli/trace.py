@@ -1,4 +1,4 @@
-"""`isel trace`: the patterns that were tried on each node, and why each failed."""
+"""`isel trace`: what each node became, by which pattern, and why the others failed."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from isel.cli import options, report
 from isel.session.input import open_input
 from isel.support.diagnostics import IselError, printable
 from isel.support.outputs import write_outputs
+from isel.tools.trace.choice import Choice
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -17,8 +18,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--function", default="", metavar="F", help="only this function")
     parser.add_argument("--block", default="", metavar="B", help="only this block: its name, or its number")
     parser.add_argument("--node", action="append", type=_node_id, metavar="tN", help="only this node; may be repeated")
+    parser.add_argument("--at", default="", metavar="FILE:LINE", help="only what comes from this line, or FIRST-LAST")
+    parser.add_argument("--op", default="", metavar="NAME", help="only nodes of this operation or intrinsic")
+    parser.add_argument("--value", default="", metavar="%NAME", help="only what comes from this value of the IR")
+    parser.add_argument("--ptx", default="", metavar="MNEMONIC", help="only what became this instruction, or its start")
+    parser.add_argument("--all", action="store_true", help="every pattern that was tried, in LLVM's order")
     parser.add_argument("--style", choices=("tree", "llvm"), default="tree", help="llvm is LLVM's own matcher log")
-    parser.add_argument("-v", "--verbose", action="store_true", help="open the skipped runs, and give byte offsets")
+    parser.add_argument("-v", "--verbose", action="store_true", help="as --all, with no folds, and byte offsets")
     parser.add_argument("--html", metavar="OUT", help="write one page, with the DAGs as graphs")
     parser.add_argument("--keep-going", action="store_true", help="go on to the other blocks after a failure")
     options.add_table_options(parser)
@@ -32,24 +38,28 @@ def _node_id(text: str) -> str:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.html and arguments.style == "llvm":
         raise IselError("--html shows the trace as a tree, so it does not go with --style llvm")
+    if arguments.ptx and arguments.style == "llvm":
+        raise IselError("--style llvm prints before the instruction is known, so it does not go with --ptx")
+    choice = Choice(arguments.node or (), arguments.at, arguments.op, arguments.value, arguments.ptx)
+    attempts_only = (arguments.all or arguments.verbose or arguments.style == "llvm") and not arguments.html
     observer = report.make_observer()
     request = options.request_from(arguments, observer)
     request = request._replace(keep_going=request.keep_going or bool(arguments.html))
-    tracing = trace(open_input(arguments.input), request, observer, arguments.block, arguments.node or ())
+    tracing = trace(open_input(arguments.input), request, observer, arguments.block, choice, attempts_only)
     if arguments.style == "llvm":
         tracing.write_llvm_log(lambda text: sys.stdout.write(printable(text)))
     elif arguments.html:
         from isel.render.html import TracePage
 
-        page = TracePage(tracing.table, tracing.name, arguments.verbose)
+        page = TracePage(tracing.table, tracing.program, arguments.verbose)
         for block in tracing.blocks(page.start_block):
-            page.finish_block(block.dag, block.nodes)
+            page.finish_block(block)
         write_outputs({arguments.html: page.html()})
     else:
         from isel.render.console import make_console
-        from isel.render.trace import print_traces
+        from isel.render.trace import Detail, print_blocks
 
-        console = make_console()
-        for block in tracing.blocks():
-            print_traces(console, tracing.table, block.dag.title, block.nodes, arguments.verbose)
+        detail = Detail.NARROWED if any(choice) else Detail.BRIEF
+        detail = Detail.OFFSETS if arguments.verbose else Detail.ATTEMPTS if arguments.all else detail
+        print_blocks(make_console(), tracing.table, tracing.program, tracing.blocks(), detail)
     return int(observer.has_failed)

@@ -19,29 +19,45 @@ from isel.support.valuetypes import GLUE, to_dump
 from isel.table.bundled import path_of_place
 from isel.table.model import Table
 from isel.table.pattern_text import describe
-from isel.tools.trace.collect import NodeTrace
+from isel.tools.trace.answers import Answer, answer_entries
 from isel.tools.trace.entries import Entry, entries
+from isel.tools.trace.listing import Listed, TracedBlock, origin_key, rows_by_origin
+from isel.tools.trace.program import Program
 
 _SOURCE_LINES = 10
 
 
 class TracePage:
-    def __init__(self, table: Table, title: str, verbose: bool = False) -> None:
+    def __init__(self, table: Table, program: Program, verbose: bool = False) -> None:
         self._table = table
+        self._program = program
         self._verbose = verbose
-        self._data: dict[str, Any] = {"title": title, "table": table.name, "blocks": [], "patterns": {}}
+        self._data: dict[str, Any] = {"title": program.input.name, "table": table.name}
+        self._data |= {"blocks": [], "listings": [], "sources": {}, "patterns": {}}
+        self._before: dict[Dag, list[dict[str, Any]]] = {}
+        self._listing: Sequence[Listed] | None = None  # of the function at hand
+        self._rows: dict[int, list[int]] = {}  # of that listing, by the identity of their origin
         self._files: dict[str, list[str]] = {}
 
     def start_block(self, dag: Dag) -> None:
         """Call it before selection, which changes the DAG in place."""
-        self._data["blocks"].append({"title": dag.title or "the block", "before": _graph(dag)})
+        self._before[dag] = self._graph(dag)
 
-    def finish_block(self, dag: Dag, traces: Sequence[NodeTrace]) -> None:
+    def finish_block(self, block: TracedBlock) -> None:
+        dag, answers, listing = block
+        if listing is not self._listing:
+            self._listing, self._rows = listing, rows_by_origin(listing)
+            self._data["listings"].append([line.text for line in listing])
         origins = [node.origin for node in dag.live_nodes() if node.origin and node.origin.covered]
-        self._data["blocks"][-1].update(
-            after=_graph(dag),
-            traces={trace.id: self._trace(trace) for trace in traces},
-            foldedInto={id: origin.covered[0][0] for origin in origins for id, _ in origin.covered[1:]},
+        self._data["blocks"].append(
+            {
+                "title": dag.title or "the block",
+                "before": self._before.pop(dag),
+                "after": self._graph(dag),
+                "listing": len(self._data["listings"]) - 1,
+                "traces": {answer.trace.id: self._trace(answer) for answer in answers},
+                "foldedInto": {id: origin.covered[0][0] for origin in origins for id, _ in origin.covered[1:]},
+            }
         )
 
     def html(self) -> str:
@@ -50,9 +66,27 @@ class TracePage:
         data = json.dumps(self._data, separators=(",", ":")).replace("<", "\\u003c")  # nothing can close the element
         return page.replace("/*STYLE*/", style).replace("/*SCRIPT*/", script).replace("/*DATA*/", data)
 
-    def _trace(self, trace: NodeTrace) -> dict[str, Any]:
-        shown = [self._entry(entry) for entry in entries(self._table, trace, self._verbose)]
-        return {"line": trace.line, "failed": bool(trace.failure), "entries": shown}
+    def _trace(self, answer: Answer) -> dict[str, Any]:
+        trace = answer.trace
+        attempts = entries(self._table, trace, self._verbose) if trace.attempts and not trace.failure else ()
+        return {
+            "line": trace.line.removesuffix(f", {trace.source}"),
+            "failed": bool(trace.failure),
+            "source": trace.source,
+            "rows": self._rows.get(origin_key(trace.origin), []),
+            "entries": list(map(self._entry, answer_entries(self._table, answer))),
+            "attempts": list(map(self._entry, attempts)),
+        }
+
+    def _graph(self, dag: Dag) -> list[dict[str, Any]]:
+        nodes = drawn_nodes(dag)
+        return [drawn | self._place(node) for node, drawn in zip(nodes, _drawn(nodes), strict=True)]
+
+    def _place(self, node: Node) -> dict[str, Any]:
+        if (place := self._program.place_of(node.source)) is None:
+            return {}
+        self._data["sources"].setdefault(place.file, self._program.lines(place.file))
+        return {"file": place.file, "at": place.line}
 
     def _entry(self, entry: Entry) -> dict[str, Any]:
         if entry.pattern is not None and entry.pattern not in self._data["patterns"]:
@@ -60,9 +94,9 @@ class TracePage:
         return {field: value for field, value in entry._asdict().items() if value or value == 0}
 
     def _source(self, pattern: int) -> str:
-        """The `def` and the `defm`s that led to it. Where the files are not at hand, the pattern as compiled."""
+        """The line that defines it, then its helpers. Where the files are not at hand, the pattern as compiled."""
         info = self._table.patterns[pattern]
-        quoted = [self._statement(file, line) for file, line in (info.place, *info.instantiated_at)]
+        quoted = [self._statement(file, line) for file, line in reversed((info.place, *info.instantiated_at))]
         return "\n\n".join(filter(None, quoted)) or str(describe(self._table, pattern))
 
     def _statement(self, file: str, line: int) -> str:
@@ -77,8 +111,7 @@ class TracePage:
         return "\n".join([f"// {os.path.basename(file)}:{line}", *lines[:count]]) if lines else ""
 
 
-def _graph(dag: Dag) -> list[dict[str, Any]]:
-    nodes = drawn_nodes(dag)
+def _drawn(nodes: Sequence[Node]) -> list[dict[str, Any]]:
     numbers, places = {node: number for number, node in enumerate(nodes)}, layout(nodes)
 
     def edges(node: Node) -> list[tuple[int, str]]:

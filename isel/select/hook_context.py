@@ -22,6 +22,14 @@ if TYPE_CHECKING:
     from isel.select.subtarget import Subtarget
 
 
+class Account:
+    """What hand-written selection says of one node, for its trace."""
+
+    def __init__(self) -> None:
+        self.reason = ""  # why it made what it made
+        self.declined: list[tuple[str, str]] = []  # each instruction that it nearly made, and what stood in the way
+
+
 class HookContext(Editor):
     """The methods that make and replace nodes are those of `isel.dag.editor.Editor`."""
 
@@ -39,6 +47,7 @@ class HookContext(Editor):
         self.out_of_order: set[Node] = set()  # unselected nodes that have come to depend on one of a higher rank
         self.select: Callable[[Node], Node]  # selects a node that a hook made, by the table alone
         self.parent: Node | None = None  # in a complex pattern, the node whose operand is being matched
+        self.account: Account | None = None  # None unless the node is being traced
         self._function_name: str | None = None
         self._subtargets: dict[tuple[str, str], Subtarget] = {}
         self._assigned_subtarget: Subtarget | None = None

@@ -42,7 +42,7 @@ def dump_text(selection: Selection) -> str:
 
 
 def assembly_lines(session: Session, request: Request, selections: Iterable[Selection]) -> Iterator[Line]:
-    printer, selections = _printer(session, selections)
+    printer, selections = printer_and_selections(session, selections)
     return printer.lines(_functions(session, request, selections, printer.instructions), bool(request.function))
 
 
@@ -50,13 +50,15 @@ def codes(session: Session, request: Request, selections: Iterable[Selection]) -
     """Each function as statements of assembly, for tools."""
     from isel.machine.code import Code
 
-    printer, selections = _printer(session, selections)
+    printer, selections = printer_and_selections(session, selections)
     mnemonics_in = registry.target_of(session.table).mnemonics_in
     functions = _functions(session, request, selections, printer.instructions, warns=False)
     return (Code(function, printer, mnemonics_in) for function in functions)
 
 
-def _printer(session: Session, selections: Iterable[Selection]) -> tuple[AssemblyPrinter, Iterable[Selection]]:
+def printer_and_selections(
+    session: Session, selections: Iterable[Selection]
+) -> tuple[AssemblyPrinter, Iterable[Selection]]:
     """A library's table has no assembly strings. Where one is bundled for the target, it lends some."""
     table, target = session.table, registry.target_of(session.table)
     if table.header.release and target.tables:
@@ -78,7 +80,7 @@ def _json(session: Session, request: Request, selections: Iterable[Selection]) -
 
     from isel.machine.document import machine_document
 
-    printer, selections = _printer(session, selections)
+    printer, selections = printer_and_selections(session, selections)
     functions = _functions(session, request, selections, printer.instructions)
     yield json.dumps(machine_document(functions, session.table, printer), indent=1) + "\n"
 

@@ -39,6 +39,12 @@ class PatternText(NamedTuple):
         return f"{os.path.basename(self.file)}:{self.line}" if self.line else os.path.basename(self.file)
 
     @property
+    def definition(self) -> str:
+        """The line that makes this very pattern: for one of a multiclass, the outermost `defm`."""
+        file, line = self.instantiated_at[-1] if self.instantiated_at else (self.file, self.line)
+        return self._replace(file=file, line=line).place
+
+    @property
     def origin(self) -> str:
         """The place, and for a pattern of a multiclass that of the outermost `defm`."""
         if not self.instantiated_at:
@@ -136,9 +142,11 @@ def operand_name(path: Path) -> str:
 def source_of(table: Table, pattern: int) -> Tree:
     """The pattern's source. For a table that was written without comments, it is rebuilt from the checks."""
     source = table.patterns[pattern].source
-    if source.name != "?" or pattern not in table.finish_patterns:
+    if source.name != "?" or not table.imported:
         return source
-    rule = rule_at(table, table.finish_offsets[table.finish_patterns.index(pattern)])
+    if pattern >= len(table.finish_offsets):
+        return source
+    rule = rule_at(table, table.finish_offsets[pattern])  # there, each finishing item is a pattern
     return source if rule is None else checked_tree(table, rule)
 
 

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -153,6 +153,14 @@ class Advisor:
     def in_words(self, text: str) -> str:
         """A sentence about predicates, with the numbers that stand for CPUs spelled as those."""
         return text
+
+    def condition_in_words(self, code: str) -> str:
+        """The C++ of a predicate, with the queries that have a name in the target's own terms replaced by it."""
+        return code
+
+    def readings_in_words(self, values: Mapping[str, object]) -> str:
+        """The subtarget, as far as the answers to such queries describe it."""
+        return ""
 
     def clang_flags(self, old: Settings, new: Settings, cpu_flag: str = "") -> list[str]:
         """`cpu_flag` is the one that the user's command takes the CPU by, if the paste shows that."""

@@ -81,4 +81,29 @@ def test_a_block_of_2000_nodes_can_be_searched_and_clicked(open_trace):
     assert pane["y"] <= box["y"] <= pane["y"] + pane["height"]
     assert pane["x"] <= box["x"] <= pane["x"] + pane["width"]
     page.click("#after [data-id=t1900]")
-    assert "t1900: i32 = ADDrr t1799, t1800" in page.inner_text("#trace")
+    assert page.inner_text("#trace h3") == "t1900: i32 = add t1799, t1800"
+
+
+def test_a_graph_opens_fitted_to_its_pane(open_trace):
+    lines = ["t0: ch = EntryToken", "t1: i32,ch = CopyFromReg t0, Register:i32 %0"]
+    page = open_trace("\n".join(lines + [f"t{n + 1}: i32 = add t{n}, t1" for n in range(1, 60)]) + "\n")
+    for side in "#before", "#after":
+        graph, pane = (page.locator(selector).bounding_box() for selector in (f"{side} svg", side))
+        assert 0.9 * pane["height"] < graph["height"] <= pane["height"]
+
+
+def test_source_graph_and_assembly_are_linked_both_ways(browser, library, tmp_path):
+    isel("trace", EXAMPLES / "saxpy.ll", "--cpu", "sm_80", "--html", tmp_path / "trace.html")
+    page = browser.new_page(viewport={"width": 1400, "height": 800})
+    page.goto((tmp_path / "trace.html").as_uri())
+
+    def chosen():
+        return [page.text_content(f"#{pane} .chosen") for pane in ("source", "assembly", "before")]
+
+    page.click("#source .linked:has-text('fadd')")
+    assert [word in text for word, text in zip(("fadd", "fma.rn.f32", "fma"), chosen(), strict=True)] == [True] * 3
+    page.click("#assembly .linked:has-text('st.global')")
+    assert [word in text for word, text in zip(("store", "st.global", "store"), chosen(), strict=True)] == [True] * 3
+    page.click("#before .node:has-text('MUL_WIDE')")
+    assert [word in text for word, text in zip(("getelem", "mul.wide", "MUL"), chosen(), strict=True)] == [True] * 3
+    page.close()

@@ -12,7 +12,7 @@ def _eighty_columns(monkeypatch):
 
 
 def test_shows_each_pattern_with_its_failed_check_and_then_the_winner():
-    assert isel("trace", MADD, "--table", "toy", "--node", "t4").out == (
+    assert isel("trace", MADD, "--table", "toy", "--node", "t4", "--all").out == (
         "t4: i32 = add t3, t1\n"
         "├─ fail (add:i32 GPR:$a, imm<simm12>:$b) -> ADDri               toy.td:33 via 36\n"
         "│       operand 1 (t1): wanted Constant, found CopyFromReg\n"
@@ -28,7 +28,9 @@ def test_shows_each_pattern_with_its_failed_check_and_then_the_winner():
 
 def test_folds_skipped_alternatives_until_asked(tmp_path):
     (tmp_path / "tid.dag").write_text(TID)
-    folded, opened = (isel("trace", tmp_path / "tid.dag", "--table", "nvptx10", *flags).out for flags in ([], ["-v"]))
+    folded, opened = (
+        isel("trace", tmp_path / "tid.dag", "--table", "nvptx10", *flags).out for flags in (["--all"], ["-v"])
+    )
     assert folded.count("skip") == 1
     assert "patterns for other intrinsics" in folded
     assert opened.count("[offset ") == opened.count("skip ") + 1 > 2
@@ -38,7 +40,7 @@ def test_a_shared_failure_is_shown_by_a_pattern_of_the_nodes_type(tmp_path):
     (tmp_path / "add.dag").write_text(
         "t0: ch = EntryToken\nt1: i64,ch = CopyFromReg t0, Register:i64 %0\nt2: i64 = add t1, t1"
     )
-    out = isel("trace", tmp_path / "add.dag", "--table", "nvptx22", "--node", "t2").out
+    out = isel("trace", tmp_path / "add.dag", "--table", "nvptx22", "--node", "t2", "--all").out
     assert "fail (add:i64 i64:$a, imm:$b) -> ADD64ri" in out
 
 
@@ -49,7 +51,7 @@ def test_fits_eighty_columns():
 
 def test_a_failure_ends_the_tree(tmp_path):
     (tmp_path / "bad.dag").write_text(MADD.read_text().replace("mul", "sdiv"))
-    done = isel("trace", tmp_path / "bad.dag", "--table", "toy", "--node", "t3")
+    done = isel("trace", tmp_path / "bad.dag", "--table", "toy", "--node", "t3", "--all")
     assert done.status == 1
     assert done.out.splitlines()[1] == "├─ skip 14 patterns for other operations"
     assert done.out.splitlines()[2].startswith("└─ stop ")
@@ -74,7 +76,12 @@ def test_a_filter_that_finds_nothing_is_an_error(flags, cause):
     assert isel("trace", path, "--table", "nvptx22", *flags) == (2, "", f"{path}: error: {cause}\n")
 
 
-def test_says_why_a_folded_node_has_no_trace():
-    done = isel("trace", MADD, "--table", "toy", "--features", "+fuse", "--node", "t3")
+def test_a_folded_node_shows_the_instruction_that_it_is_part_of():
+    out = isel("trace", MADD, "--table", "toy", "--features", "+fuse", "--node", "t3").out
+    assert out.startswith("t4: i32 = add t3, t1\n├─ asm  madd ")
+
+
+def test_says_why_a_node_has_no_trace():
+    done = isel("trace", MADD, "--table", "toy", "--node", "t1")
     assert (done.status, done.out) == (0, "")
-    assert "there is no trace of t3" in done.err
+    assert "there is no trace of --node t1" in done.err

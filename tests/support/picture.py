@@ -6,28 +6,29 @@ from html import escape
 from rich.console import Console
 from rich.terminal_theme import MONOKAI
 
-from isel.formats.load import load_table
+from isel.api.observer import Observer
+from isel.api.trace import trace
 from isel.render.console import THEME
-from isel.render.trace import print_traces
+from isel.render.trace import Detail, print_blocks
+from isel.select.settings import Settings
 from isel.session.input import open_input
 from isel.session.request import Request
-from isel.session.session import Session
 from isel.support.diagnostics import Reporter
-from isel.tools.trace.collect import tracing
+from isel.tools.trace.choice import Choice
 from tests.support.toy import EXAMPLES, ROOT
 
 PICTURE = ROOT / "docs" / "trace.svg"
-COMMAND = "$ isel trace docs/examples/madd.dag --table toy --node t4"
+LINES = "8-12"
+COMMAND = f"$ isel trace saxpy.ll --cpu sm_80 --option nvptx-mad-wide-opt --at {LINES}"
+REQUEST = Request(settings=Settings(cpu="sm_80", options={"nvptx-mad-wide-opt": ""}))
 CELL, LINE, MARGIN = 8.4, 19, 14
 
 
 def segments():
-    session = Session(open_input(EXAMPLES / "madd.dag"), Request(load_table("toy")), Reporter())
-    selector, tracer = tracing(session, ["t4"])
-    selector.select(next(session.dags), tracer)
+    tracing = trace(open_input(EXAMPLES / "saxpy.ll"), REQUEST, Observer(Reporter(), print), choice=Choice(at=LINES))
     console = Console(file=io.StringIO(), width=80, theme=THEME, record=True, markup=False, highlight=False)
     console.print(COMMAND)
-    print_traces(console, tracer.table, "", tracer.nodes)
+    print_blocks(console, tracing.table, tracing.program, tracing.blocks(), Detail.NARROWED)
     return console._record_buffer
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from isel.dag.nodes import CONSTANTS, Node, Value
 from isel.select.context import Context
+from isel.select.hook_context import Account
 from isel.select.hooks import Hooks
 from isel.support.valuetypes import shape, zero_extend
 from isel.targets.nvptx.shapes import known
@@ -78,7 +79,14 @@ _RULES: dict[tuple[str, str], Callable[[_Step, _Step], Field | None]] = {
 }
 
 
-def extracted_field(node: Node) -> tuple[Value, Field] | None:
+_NEEDS = {
+    _mask_of_shift: "the mask must be a run of ones from bit 0, within what the shift leaves",
+    _shift_of_mask: "the mask must be one run of ones, and start no higher than the shift",
+    _shift_of_shift: "the shift right must be at least as long as the shift left",
+}
+
+
+def extracted_field(node: Node, account: Account | None = None) -> tuple[Value, Field] | None:
     """The value that an `and`, `srl` or `sra` takes a field from, and the field."""
     outer = _step(node) if node.type in ("i32", "i64") else None
     if outer is None:
@@ -86,12 +94,18 @@ def extracted_field(node: Node) -> tuple[Value, Field] | None:
     rule = _RULES.get((known(outer.value, f"the first operand of {node.name}").opcode, node.opcode))
     inner = _step(outer.value.node) if rule else None
     field = rule(inner, outer) if rule and inner else None
+    if account and rule and inner and field:
+        account.reason = (
+            f"{inner.value.label} is shifted and masked: a field of {field.length} bits from bit {field.start}"
+        )
+    elif account and rule and inner:
+        account.declined.append(("bfe", _NEEDS[rule]))
     return (inner.value, field) if inner and field else None
 
 
 @hooks.select("ISD::AND", "ISD::SRL", "ISD::SRA")
 def select_bit_field(context: Context, node: Node) -> Node | None:
-    found = extracted_field(node)
+    found = extracted_field(node, context.account)
     if found is None:
         return None
     value, field = found

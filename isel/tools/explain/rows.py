@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
 
 from isel.cxx.values import Unknown
 from isel.dag.nodes import UNKNOWN, Value
@@ -17,6 +16,7 @@ from isel.table.steps import Op, is_fixed_type
 from isel.tools.explain.explanation import FAILS, HOLDS, UNSURE, Near, Row, listed
 from isel.tools.fit.compare import Comparer, Comparison, Objection
 from isel.tools.trace.collect import value_at, wanted_by
+from isel.tools.trace.reasons import code_text, node_facts, values_text
 
 _SHOWN = 3
 _ALTERNATIVES = r"\b(\w+\(\)) == \d+(?: \|\| \1 == \d+){2,}"
@@ -64,7 +64,7 @@ def condition_rows(comparer: Comparer, check: Check) -> list[Row]:
     for part in conjuncts(comparer.context.table.conditions[int(check.wanted)]):
         outcome = runner.pattern_predicate(part)
         found = outcome.reason if isinstance(outcome, Unknown) else values_text(runner.reads(part))
-        rows.append(Row(_mark(outcome), "requires", code_text(part), found or str(outcome).lower()))
+        rows.append(Row(_mark(outcome), "requires", condition_text(part), found or str(outcome).lower()))
     if comparer.outcome(check) is False and all(row.mark != FAILS for row in rows):
         suspects = [row for row in rows if row.mark == UNSURE] or rows
         found = "false, says LLVM's log" if len(suspects) == 1 else "one of these is false, says LLVM's log"
@@ -72,25 +72,13 @@ def condition_rows(comparer: Comparer, check: Check) -> list[Row]:
     return rows
 
 
-def code_text(code: str) -> str:
-    """C++ on one line, without what the generator puts around it."""
-    code = re.sub(
-        r"//[^\n]*|\b(?:auto|\w*SDNode) \*N = [^;]*;|\(void\)N;|Subtarget->|MF->getSubtarget\(\)\.|llvm::", "", code
-    )
-    code = re.sub(r"(?:cast<\w+>\(N\)|\bN)->(?:getFlags\(\)\.)?", "", code)
-    code = " ".join(code.split()).removeprefix("return ").removesuffix(";")
-    code = re.sub(
-        _ALTERNATIVES, lambda found: f"{found[1]} to be {listed(re.findall(r'== (.?[0-9]+)', found[0]), most=20)}", code
-    )
-    depths = list(accumulate((character == "(") - (character == ")") for character in code))
-    return code[1:-1] if code.startswith("(") and all(depths[:-1]) else code
+def condition_text(code: str) -> str:
+    """With a long run of alternatives as a list."""
 
+    def as_list(found: re.Match[str]) -> str:
+        return f"{found[1]} to be {listed(re.findall(r'== (.?[0-9]+)', found[0]), most=20)}"
 
-def values_text(reads: dict[str, object]) -> str:
-    known = {name: value for name, value in reads.items() if not isinstance(value, Unknown) and not name.isupper()}
-    return ", ".join(
-        f"{name} is {str(value).lower() if isinstance(value, bool) else value}" for name, value in known.items()
-    )
+    return re.sub(_ALTERNATIVES, as_list, code_text(code))
 
 
 def value_text(value: Value | None) -> str:
@@ -150,21 +138,7 @@ def _own_row(comparer: Comparer, check: Check, objection: Objection) -> Row:
     if check.op is not Op.CHECK_PREDICATE or value is None:
         return Row(FAILS, operand_name(check.path), wanted, value_text(value))
     code = comparer.context.table.node_predicates[int(check.wanted)].code
-    facts = [values_text(comparer.context.cxx.reads(code, value)), *_facts(code, value)]
-    if len(text := code_text(code)) < 100 and ";" not in text:
+    facts = [values_text(comparer.context.cxx.reads(code, value)), *node_facts(code, value)]
+    if len(text := condition_text(code)) < 100 and ";" not in text:
         wanted = text
     return Row(FAILS, operand_name(check.path), wanted, ", ".join(filter(None, facts)) or value_text(value))
-
-
-def _facts(code: str, value: Value) -> Iterator[str]:
-    """What a node predicate of this kind may have looked at."""
-    node = value.node
-    if (memory := node.memory) is not None:
-        size = node.memory_type or (f"{memory.bits} bits" if memory.bits else "")
-        yield " ".join(
-            filter(None, (memory.ordering, memory.extension, size, f"in address space {memory.address_space}"))
-        )
-    if "getFlags" in code:
-        yield f"its flags are {' '.join(node.flags)}" if node.flags else "it has no flags"
-    if "OneUse" in code:
-        yield f"{value.label} has {value.uses} uses"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container
+from textwrap import shorten
 from typing import Final, NamedTuple
 
 from isel.cxx.values import Unknown
@@ -11,20 +12,22 @@ from isel.dag.nodes import Node, Origin, Value
 from isel.dag.opcodes import name_for
 from isel.select import events
 from isel.select.context import Context
+from isel.select.hook_context import Account
 from isel.select.origins import REPLAYED_INSTRUCTION, REPLAYED_OPERANDS
-from isel.select.selector import Selector
-from isel.session.session import Session
+from isel.table.description import NodePredicate
 from isel.table.model import Table
 from isel.table.pattern_text import conjuncts, intrinsic_name, operand_name
 from isel.table.rules import Check, Path, Site, intrinsic_operand, locate, patterns_between
 from isel.table.shapes import shape_of
 from isel.table.steps import SWITCHES, Op, Step
+from isel.tools.trace.reasons import code_text, node_facts, values_text
 
 SKIPPED: Final = "skipped"  # an alternative's first check is false
 FAILED: Final = "failed"
 OTHER_CASES: Final = "other cases"  # a switch went another way
 UNKNOWN: Final = "unknown"
 
+_LONGEST_CODE = 120
 _PLAIN_WANTS = {
     Op.CHECK_SAME: "the same value as an earlier operand",
     Op.CHECK_IMM_ALL_ONES_V: "a vector of all ones",
@@ -51,11 +54,12 @@ class Attempt(NamedTuple):
 class NodeTrace:
     """It ends in one of three ways: a `pattern` won, a `hook` took the node, or there is a `failure`."""
 
-    __slots__ = ("attempts", "bindings", "failure", "hook", "id", "line", "offset", "pattern", "replayed", "results")
-
-    def __init__(self, id: str, line: str) -> None:
+    def __init__(self, id: str, line: str, source: str = "") -> None:
         self.id = id
         self.line = line  # the node before selection
+        self.source = source  # as `Node.source`
+        self.account = Account()
+        self.origin: Origin | None = None
         self.attempts: list[Attempt] = []
         self.pattern: int | None = None
         self.offset: int | None = None  # of the item that finished the match
@@ -63,6 +67,7 @@ class NodeTrace:
         self.hook = ""
         self.replayed: list[str] = []  # what LLVM's log gave to the outcome, in words
         self.results: list[str] = []  # the machine nodes, as a dump prints them
+        self.has_instruction = False  # it made a machine node, and did not just pass a value on
         self.failure = ""
 
     @property
@@ -74,13 +79,14 @@ class NodeTrace:
 class Tracer:
     """A listener. `nodes` holds the traces of the latest block, for all nodes or those with one of `ids`."""
 
-    def __init__(self, table: Table, ids: Container[str] | None = None) -> None:
+    def __init__(self, table: Table, context: Context | None = None) -> None:
         self.table = table.llvm_layout
+        self.ids: Container[str] | None = None
         self.nodes: list[NodeTrace] = []
-        self.context: Context | None = None  # the selector's, to say why a condition is false
-        self._ids = ids
-        self._current: NodeTrace | None = None
+        self.current: NodeTrace | None = None
+        self._context = context  # the selector's, to say why a predicate is false, and to hear its hooks' reasons
         self._replayed: dict[int, events.Replayed] = {}  # of the node at hand, by offset
+        self._operands: list[Node] = []  # its own, before selection
         self._sites: dict[int, Site | None] = {}
 
     def __call__(self, event: events.Event) -> None:
@@ -88,10 +94,13 @@ class Tracer:
             self.nodes = []
         elif isinstance(event, events.NodeStarted):
             node, self._replayed = event.node, {}
-            is_wanted = self._ids is None or node.id in self._ids
-            self._current = NodeTrace(node.id or node.label, format_node(node)) if is_wanted else None
-        elif self._current is not None:
-            self._note(self._current, event)
+            self._operands = [operand.node for operand in node.operands]
+            is_wanted = self.ids is None or name_of(node) in self.ids
+            self.current = NodeTrace(name_of(node), format_node(node), node.source) if is_wanted else None
+            if self._context is not None:
+                self._context.account = self.current.account if self.current else None
+        elif self.current is not None:
+            self._note(self.current, event)
 
     def _note(self, trace: NodeTrace, event: events.Event) -> None:
         if isinstance(event, (events.Skipped, events.Failed)):
@@ -102,7 +111,7 @@ class Tracer:
                     own = "isel finds it true" if replayed.unknown is None else ""
                     trace.attempts.append(attempt._replace(found=own, is_replayed=True))
                 else:
-                    trace.attempts.append(self._with_values(attempt, event.step))
+                    trace.attempts.append(self._with_values(attempt, event.step, event.mismatch.subject))
         elif isinstance(event, events.Replayed):
             self._replayed[event.step.offset] = event
         elif isinstance(event, events.Assumed):
@@ -121,12 +130,14 @@ class Tracer:
                 held = [check for check in site.checks if check.step.offset in self._replayed]
                 trace.replayed = list(dict.fromkeys(wanted_by(self.table, check) for check in held))
         elif isinstance(event, events.Selected):
-            trace.hook = event.origin.hook
+            trace.hook, trace.origin = event.origin.hook, event.origin
             if event.origin.replayed == REPLAYED_INSTRUCTION:
                 trace.replayed = ["the instructions"]
                 trace.results = list(map(format_node, _made_with(event.result, event.origin)))
             else:
                 trace.results = list(dict.fromkeys([*trace.results, format_node(event.result)]))
+            is_new = event.result.is_machine and event.result not in self._operands
+            trace.has_instruction = is_new and bool(trace.results)
             if event.origin.replayed == REPLAYED_OPERANDS:
                 trace.replayed = ["the operands that transforms make"]
             self._finish(trace)
@@ -134,11 +145,15 @@ class Tracer:
             trace.failure, trace.hook = event.failure.reason or "no pattern fits", event.failure.hook
             self._finish(trace)
 
-    def _with_values(self, attempt: Attempt, step: Step) -> Attempt:
-        """Of a false condition, keep the parts that are false, and say what their queries gave."""
-        if attempt.op is not Op.CHECK_PATTERN_PREDICATE or self.context is None:
+    def _with_values(self, attempt: Attempt, step: Step, subject: Value | None) -> Attempt:
+        """Of a false predicate, say what it read. Of a condition, keep only the parts that are false."""
+        if self._context is not None and attempt.op is Op.CHECK_PREDICATE and subject is not None:
+            code = self.table.node_predicates[step.value].code
+            facts = filter(None, (values_text(self._context.cxx.reads(code, subject)), *node_facts(code, subject)))
+            return attempt._replace(found=f"{attempt.found}: {told}" if (told := ", ".join(facts)) else attempt.found)
+        if attempt.op is not Op.CHECK_PATTERN_PREDICATE or self._context is None:
             return attempt
-        cxx, parts = self.context.cxx, conjuncts(self.table.conditions[step.value])
+        cxx, parts = self._context.cxx, conjuncts(self.table.conditions[step.value])
         false = " && ".join([part for part in parts if cxx.pattern_predicate(part) is False] or parts)
         values = {name: value for name, value in cxx.reads(false).items() if not isinstance(value, Unknown)}
         found = ", ".join(
@@ -148,7 +163,7 @@ class Tracer:
 
     def _finish(self, trace: NodeTrace) -> None:
         self.nodes.append(trace)
-        self._current = None
+        self.current = None
 
     def _site(self, offset: int) -> Site | None:
         if offset not in self._sites:
@@ -164,12 +179,9 @@ def _made_with(result: Node, origin: Origin) -> list[Node]:
     return made[::-1]
 
 
-def tracing(session: Session, ids: Container[str] | None = None) -> tuple[Selector, Tracer]:
-    """A selector on LLVM's layout, and the listener to give it."""
-    tracer = Tracer(session.table, ids)
-    selector = session.selector(tracer.table)
-    tracer.context = selector.context
-    return selector, tracer
+def name_of(node: Node) -> str:
+    """A constant or another leaf has no id in a dump."""
+    return node.id or node.label
 
 
 def attempt_at(table: Table, site: Site, outcome: str, mismatch: events.Mismatch | None = None) -> Attempt:
@@ -181,7 +193,6 @@ def attempt_at(table: Table, site: Site, outcome: str, mismatch: events.Mismatch
         subject += f" ({mismatch.subject.label})"
     is_number = _is_intrinsic_number(site, check)
     others = "intrinsics" if is_number else "operations" if check.op is Op.CHECK_OPCODE and not check.path else ""
-    # Fragments with equal code share a number, and only the table's note at this offset has the right name.
     is_code = check.op in (Op.CHECK_PATTERN_PREDICATE, Op.CHECK_PREDICATE, Op.CHECK_PREDICATE_WITH_OPERANDS)
     wanted = mismatch.wanted if mismatch and mismatch.wanted and not is_code else wanted_by(table, check)
     if is_number:
@@ -212,14 +223,22 @@ def wanted_by(table: Table, check: Check) -> str:
     if op is Op.CHECK_PATTERN_PREDICATE:
         return " && ".join(conjuncts(table.conditions[int(wanted)])).replace("Subtarget->", "") or "true"
     if op in (Op.CHECK_PREDICATE, Op.CHECK_PREDICATE_WITH_OPERANDS):
-        predicates = table.node_predicates if op is Op.CHECK_PREDICATE else table.operand_predicates
-        name = table.notes.get(check.step.offset, "").removeprefix("Predicate_") or predicates[int(wanted)].name
-        return f"predicate {name}"
+        predicate = predicate_of(table, check)
+        is_named = predicate.name and not predicate.name.startswith("anonymous_")
+        return f"predicate {predicate.name}" if is_named else shorten(code_text(predicate.code), _LONGEST_CODE)
     if op is Op.CHECK_COMPLEX_PAT:
         return f"a match of {table.complex_patterns[int(wanted)].function}"
     if op in (Op.CHECK_AND_IMM, Op.CHECK_OR_IMM):
         return f"{'and' if op is Op.CHECK_AND_IMM else 'or'} with {int(wanted):#x}"
     return _PLAIN_WANTS.get(op) or name_for(str(wanted)) or "an operand"
+
+
+def predicate_of(table: Table, check: Check) -> NodePredicate:
+    """Fragments with equal code share a number, and only the table's note at the check has the right name."""
+    predicate = (table.node_predicates if check.op is Op.CHECK_PREDICATE else table.operand_predicates)[
+        int(check.wanted)
+    ]
+    return predicate._replace(name=table.notes.get(check.step.offset, "").removeprefix("Predicate_") or predicate.name)
 
 
 def value_at(node: Node, path: Path) -> Value | None:

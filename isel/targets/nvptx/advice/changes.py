@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from isel.dag.nodes import Node
@@ -13,14 +13,13 @@ from isel.support.diagnostics import Reporter
 from isel.support.releases import NEWEST, OLDEST
 from isel.targets.advice import Advisor, Diagnosis, Guess, join_features
 from isel.targets.nvptx import gpus
-from isel.targets.nvptx.advice import errors
+from isel.targets.nvptx.advice import errors, wording
 from isel.targets.nvptx.advice.history import APPROXIMATION_BY_FLAG_SINCE
 from isel.targets.nvptx.advice.libcalls import diagnose_library_call
 from isel.targets.nvptx.advice.remarks import library_call_in, remarks_on
 from isel.targets.nvptx.subtarget import PARAM, resolve
 
 _UNSAFE_MATH = "enable-unsafe-fp-math"
-_FULL_SM_SUFFIXES = {"0": "", "2": "f", "3": "a"}  # the last digit of getFullSmVersion()
 _SUFFIX_ORDER = {"": 0, "a": 1, "f": 2}  # an `a` target has all that its `f` target has, and older LLVMs know it
 _SUSPECTS = ("sm_30", "sm_70")  # the oldest in use, and the first to lose instructions
 _OPTION_CHANGES = (
@@ -30,10 +29,6 @@ _OPTION_CHANGES = (
     ("nvptx-no-f32x2", "false"),
     ("nvptx-short-ptr", "false"),
 )
-
-
-def _ptx_text(version: int) -> str:
-    return f"PTX {version // 10}.{version % 10}"
 
 
 def _rank(gpu: str) -> tuple[int, int]:
@@ -55,7 +50,7 @@ class NvptxAdvisor(Advisor):
 
     def describe(self, settings: Settings) -> str:
         subtarget = resolve(self.table, settings, Reporter())
-        return f"{subtarget.gpu} with {_ptx_text(subtarget.ptx)}"
+        return f"{subtarget.gpu} with {wording.ptx_name(subtarget.ptx)}"
 
     def completed(self, settings: Settings, conditions: Sequence[str], is_stated: bool) -> Guess:
         assumed = [] if settings.cpu or is_stated else [f"{_SUSPECTS[0]}, as no GPU is named"]
@@ -65,7 +60,7 @@ class NvptxAdvisor(Advisor):
         if is_stated and not settings.cpu:
             assumed.append(f"{subtarget.gpu}, llc's default")
         if not _names_ptx(settings):
-            assumed.append(f"{_ptx_text(subtarget.ptx)}, the default for {subtarget.gpu}")
+            assumed.append(f"{wording.ptx_name(subtarget.ptx)}, the default for {subtarget.gpu}")
         return Guess(settings, tuple(assumed))
 
     def suspects(self, settings: Settings) -> Iterator[Guess]:
@@ -107,7 +102,7 @@ class NvptxAdvisor(Advisor):
             return ""
         versions = self._versions_for(able[0])
         first = next(version for version in versions if works(self._with_ptx(newest[able[0]], version)))
-        ptx = f"{_ptx_text(first)} or later" if first > gpus.OLDEST_PTX else ""
+        ptx = f"{wording.ptx_name(first)} or later" if first > gpus.OLDEST_PTX else ""
         if able == everything:
             return ptx and f"{ptx}, on any GPU"
         if able == everything[-len(able) :]:
@@ -119,7 +114,7 @@ class NvptxAdvisor(Advisor):
 
     def requirement(self, old: Settings, new: Settings) -> str:
         if new.cpu == old.cpu and new.features != old.features:
-            return f"with {_ptx_text(self._ptx(new))}"
+            return f"with {wording.ptx_name(self._ptx(new))}"
         return self.difference(old, new)
 
     def caveat(self, old: Settings, new: Settings) -> str:
@@ -158,7 +153,7 @@ class NvptxAdvisor(Advisor):
         gpu = (
             f"one of {', '.join(able)}" if requirement.only else f"sm_{requirement.sm} or later" * bool(requirement.sm)
         )
-        ptx = f"{_ptx_text(requirement.ptx)} or later" * bool(requirement.ptx)
+        ptx = f"{wording.ptx_name(requirement.ptx)} or later" * bool(requirement.ptx)
         reason = f"The message asks for {', with '.join(filter(None, (gpu, ptx)))}."
         if not works(settings):
             return Diagnosis(reason, "", (), settings, next(self.fixes(settings, (), works), None))
@@ -172,7 +167,7 @@ class NvptxAdvisor(Advisor):
         return Diagnosis(reason, summary, (), settings)
 
     def _too_new_for_ptxas(self, asked: int, newest: int, settings: Settings) -> Diagnosis:
-        reason = f"The code is {_ptx_text(asked)}, and this ptxas takes at most {_ptx_text(newest)}."
+        reason = f"The code is {wording.ptx_name(asked)}, and this ptxas takes at most {wording.ptx_name(newest)}."
         toolkit = f"the ptxas of {errors.first_cuda(asked)} or newer"
         known = [version for version in self._versions_for("") if version <= newest]
         settings = self._with_ptx(settings, asked)
@@ -194,10 +189,16 @@ class NvptxAdvisor(Advisor):
 
     def in_words(self, text: str) -> str:
         def named(numbers: re.Match[str]) -> str:
-            return re.sub(r"\b(\d+)([023])\b", lambda sm: f"sm_{sm[1]}{_FULL_SM_SUFFIXES[sm[2]]}", numbers[1])
+            return re.sub(r"\b\d+[023]\b", lambda sm: wording.full_gpu_name(int(sm[0])), numbers[1])
 
         listing = r"getFullSmVersion(?:\(\))? ((?:to be|is|==) (?:\d+(?:, | or ))*\d+)"
         return re.sub(listing, lambda numbers: f"the GPU {named(numbers).replace('==', 'to be')}", text)
+
+    def condition_in_words(self, code: str) -> str:
+        return wording.condition_in_words(code)
+
+    def readings_in_words(self, values: Mapping[str, object]) -> str:
+        return wording.readings_in_words(values)
 
     def clang_flags(self, old: Settings, new: Settings, cpu_flag: str = "") -> list[str]:
         """clang always turns on a PTX version of its own, and the newest that is on counts: none can be lowered."""

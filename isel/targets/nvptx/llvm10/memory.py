@@ -11,6 +11,7 @@ from isel.dag.versions import value_and_address
 from isel.select.context import Context
 from isel.select.hooks import Hooks, Refused
 from isel.support.valuetypes import CHAIN, shape
+from isel.targets.nvptx.accounts import account_for_access
 from isel.targets.nvptx.llvm10.addressing import REGISTER, REGISTER_OFFSET, SYMBOL, SYMBOL_OFFSET, address_form
 from isel.targets.nvptx.llvm10.invariance import is_invariant
 from isel.targets.nvptx.queries import has_ir_pointer, holds, subtarget_of
@@ -152,12 +153,15 @@ def select_load(context: Context, node: Node) -> Node:
         is_signed = constant_in(node.operands[-1], "the kind of extension") == _SIGN_EXTENDING
     else:
         is_signed = memory.extension == "sext"
-    if (
+    is_cached = (
         memory.address_space == GLOBAL
         and has_ir_pointer(memory)
         and holds(context, "hasLDG")
         and is_invariant(context, node, address)
-    ):
+    )
+    if context.account:
+        account_for_access(context, context.account, node, _space(memory), is_cached)
+    if is_cached:
         if node.opcode == "ISD::ATOMIC_LOAD":
             raise Refused("from sm_32 on, a load of read-only global memory is non-coherent, and cannot be atomic")
         return _cached_load(context, node, "LDG", _access(node, node.type, is_signed), address)
@@ -175,6 +179,8 @@ def select_store(context: Context, node: Node) -> Node:
     if lanes > 1 and _space(memory) == CONSTANT:
         raise Refused("a vector cannot be stored to constant memory (address space 4)")
     known(values[0], "the value to store")
+    if context.account:
+        account_for_access(context, context.account, node, _space(memory))
     return _plain_access(context, node, values, address)
 
 

@@ -37,11 +37,13 @@ def is_optimizing(context: Context) -> bool:
 @hooks.select("ISD::AND", "ISD::SRL", "ISD::SRA")
 def select_bit_field(context: Context, node: Node) -> Node | None:
     """LLVM 10's fields, with two changes: a masked one must end within 32 bits, and `sra` always makes it signed."""
-    found = bit_fields.extracted_field(node)
+    found = bit_fields.extracted_field(node, context.account)
     if found is None:
         return None
     value, (start, length, _) = found
     if node.opcode == "ISD::AND" and start + length > 32:
+        if context.account:
+            context.account.declined.append(("bfe", f"a masked field must end within 32 bits, not at {start + length}"))
         return None
     instruction = f"NVPTX::BFE_{'S' if node.opcode == 'ISD::SRA' else 'U'}{node.type[1:]}rii"
     return context.morph(node, instruction, node.types, (value, context.constant(start), context.constant(length)))

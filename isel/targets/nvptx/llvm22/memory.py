@@ -8,6 +8,7 @@ from isel.dag.nodes import CONSTANTS, FLOAT_CONSTANTS, Node, Value
 from isel.select.context import Context
 from isel.select.hooks import Hooks, Refused
 from isel.support.valuetypes import CHAIN, shape
+from isel.targets.nvptx.accounts import account_for_access
 from isel.targets.nvptx.llvm22.addressing import address_operands
 from isel.targets.nvptx.llvm22.ordering import qualify_access, qualify_update, space_of
 from isel.targets.nvptx.queries import subtarget_of
@@ -69,7 +70,12 @@ def select_load(context: Context, node: Node) -> Node:
     is_signed, used_bytes = _extension_of(node)
     layout = (SIGNED if is_signed else UNTYPED, _bits_in_memory(node, bits), used_bytes)
 
-    if "invariant" in memory.qualifiers and space_of(context, memory) == GLOBAL and subtarget_of(context).sm >= 32:
+    is_cached = (
+        "invariant" in memory.qualifiers and space_of(context, memory) == GLOBAL and subtarget_of(context).sm >= 32
+    )
+    if context.account:
+        account_for_access(context, context.account, node, space_of(context, memory), is_cached)
+    if is_cached:
         if node.opcode == "ISD::ATOMIC_LOAD":
             raise Refused("from sm_32 on, an invariant load from global memory is non-coherent, and cannot be atomic")
         name = f"NVPTX::LD_GLOBAL_NC_i{bits}" if lanes == 1 else f"NVPTX::LD_GLOBAL_NC_v{lanes}i{bits}"
@@ -107,6 +113,8 @@ def select_store(context: Context, node: Node) -> Node:
     _, *lane_values, address = operands_of(node, lanes + 2, "a chain, what to store and an address")[: lanes + 2]
     if lanes > 1 and space_of(context, memory_of(node)) == CONSTANT:
         raise Refused("a vector cannot be stored to constant memory (address space 4)")
+    if context.account:
+        account_for_access(context, context.account, node, space_of(context, memory_of(node)))
     qualifiers, chain = qualify_access(context, node)
     values = [_stored(context, value) for value in lane_values]
     bits = _register_bits(node, values[0].type)
