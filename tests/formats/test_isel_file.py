@@ -11,6 +11,7 @@ from isel.formats.isel_file import read_isel, write_isel
 from isel.formats.load import load_table
 from isel.support.diagnostics import IselError
 from isel.table.steps import FINISHING, walk
+from isel.tools.coverage.count import Coverage
 from tests.fuzz.tables import packed, try_seed, unpacked
 from tests.support.tables import disagreements, random_table
 
@@ -119,3 +120,10 @@ def test_a_tree_that_could_not_be_printed_is_refused(stored, trees):
 def test_fuzzed_files_are_refused_or_safe():
     outcomes = [try_seed(seed, command_count=2) for seed in range(160)]
     assert 25 < sum(outcomes) < 135
+
+
+def test_a_finishing_item_of_a_pattern_that_is_not_there_is_refused(stored):
+    directory, parts = unpacked(stored)
+    parts["finish_patterns"] = [json.dumps([10**6] * directory["sections"]["finish_patterns"][0]).encode()]
+    with pytest.raises(IselError, match="finishes a pattern that it does not have"):
+        Coverage(read_isel(packed(directory, parts), "x.isel"))

@@ -35,7 +35,8 @@ SLOW = 20  # seconds of CPU for one table and a few commands
 BYTES = ("llvm", "compact", "results", "operand_lists")
 COMMANDS = [
     *(f"select DUMP --table TABLE --keep-going --emit {emit}" for emit in ("ptx", "asm", "mir", "dag", "json")),
-    *(f"trace DUMP --table TABLE --keep-going {how}" for how in ("", "-v", "--style llvm", "--html OUT.html")),
+    *(f"trace DUMP --table TABLE --keep-going {how}" for how in ("", "--all", "-v", "--style llvm")),
+    *(f"trace DUMP --table TABLE {how}" for how in ("--html OUT.html", "--op add", "--ptx add")),
     *(f"explain DUMP --table TABLE {how}" for how in ("", "--json", "--no-replay")),
     *(f"coverage DUMP --table TABLE {how}" for how in ("", "--json", "--lcov OUT.info", "--witness")),
     *(f"show TABLE {how}" for how in ("", "--json", "--op add", "--ptx add", "--stats", "--stats --json")),
