@@ -18,9 +18,8 @@ AARCH64: Final = TrialRules(
     unwanted=r"v8r|fmv|outline-atomics|tpidr.*|.*-aligned-only|zc[mz].*|CONTEXTIDREL2|sve2-.*|crypto",
     usual=("+sve", "+sme"),
     functions=(
-        ("", ""),
-        ("", '"aarch64_pstate_sm_enabled" "aarch64_inout_za"'),
-        ("", '"aarch64_pstate_sm_enabled" "aarch64_inout_zt0"'),
+        (r"llvm\.aarch64\.s[vm]e\..*", "", '"aarch64_pstate_sm_enabled" "aarch64_inout_za"'),
+        (r".*\.(?:zt|luti).*", "", '"aarch64_pstate_sm_enabled" "aarch64_inout_zt0"'),
     ),
     scalable=r"llvm\.aarch64\.s[vm]e\..*",
 )
@@ -42,7 +41,7 @@ AMDGPU: Final = TrialRules(
     richest_cpus=("gfx950", "gfx1250", "gfx1200", "gfx1100", "gfx1030", "gfx942", "gfx90a", "gfx803"),
     modes=[("+wavefrontsize64", r"gfx1(?!25)\w+")],
     usual=("gfx900", "gfx1100", "gfx1200", "gfx700"),
-    functions=(("", ""), ("amdgpu_ps", ""), ("amdgpu_kernel", "")),
+    functions=((r"(?!.*(?:mma|mfma)).*", "amdgpu_ps", ""), (r"(?!.*(?:mma|mfma|image)).*", "amdgpu_kernel", "")),
     types=("f32", "i32", "v4f32", "v8f32", "v8i32", "v2i32", "v16f16", "v8f16", "v3i32", "v2f16", "v16i16"),
     address_spaces=(1, 3, 0),
 )

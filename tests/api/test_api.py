@@ -26,6 +26,7 @@ SIGNATURES = {
     "explain": "(source, config=None)",
     "load_table": "(table, *, include_dirs=(), defines=(), llvm=None, intrinsics=None)",
     "save_table": "(table, path)",
+    "needs": "(source, config=None)",
     "show": "(table, *queries)",
     "lint": "(table, *, kinds=(), baseline=None, triple='', hooks=None)",
     "diff": "(before, after, sources=(), config=None)",

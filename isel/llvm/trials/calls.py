@@ -73,7 +73,7 @@ class Calls:
     ) -> None:
         self.name = name
         self._signature = signature
-        self._rules = rules
+        self._functions = [("", ""), *(each[1:] for each in rules.functions if re.fullmatch(each[0], name))]
         self._trials = trials
         self._kinds = signature.overloads
         self._stated = list(suffixes) if len(suffixes) == len(self._kinds) else []
@@ -88,7 +88,7 @@ class Calls:
         counts = [len(self._followers(self._firsts[0], kind)[:8]) for kind in self._kinds[1:] if not self._stated]
         types = sorted(product(range(len(self._firsts)), *map(range, counts)), key=sum)[:200]
         constants = dict.fromkeys((frozenset[int](), self.integer_operands - self._immediates))
-        everything = product(types, range(4), range(len(self._rules.functions)), constants)
+        everything = product(types, range(4), range(len(self._functions)), constants)
         for (first, *others), values, function_, constant in sorted(
             everything, key=lambda each: sum(each[0]) + 2 * each[1] + 1.5 * each[2] + 2 * bool(each[3])
         ):
@@ -113,7 +113,7 @@ class Calls:
                 operands.append(f"{type} %a{len(parameters)}")
                 parameters.append(type)
         call = f"call {result} @{self.name}({', '.join(operands)})"
-        module = function(parameters, call, result, *self._rules.functions[choice.function])
+        module = function(parameters, call, result, *self._functions[choice.function])
         return Sample(module, self.name, "/".join(dict.fromkeys(chosen)))
 
     @cached_property

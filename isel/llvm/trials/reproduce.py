@@ -67,7 +67,7 @@ class Reproducer:
         calls = Calls(name, signature, self._subtargets.rules, self._trials, suffixes)
 
         def is_same(error: str) -> bool:
-            return bool(re.search(wording or rf"Cannot select: (?:intrinsic %|.* = ){re.escape(name)}\b", error))
+            return bool(re.search(wording or "Cannot select", error))  # this LLVM may first make a node of the call
 
         # Where the subtarget is open, the types may be legal only on a richer one.
         for base in (self._base, *self._suspects):

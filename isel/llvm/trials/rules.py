@@ -21,7 +21,8 @@ class TrialRules(NamedTuple):
     modes: Sequence[tuple[str, str]] = ()  # a flag that such a CPU may need besides, and the CPUs that can have it
     # Where a report does not give its subtarget, `cpu` or `+features` to try it on. Some make more types legal.
     usual: Sequence[str] = ()
-    functions: Sequence[tuple[str, str]] = (("", ""),)  # calling conventions and attributes that a call may need
+    # Intrinsics, with a calling convention and attributes that their caller may need.
+    functions: Sequence[tuple[str, str, str]] = ()
     scalable: str = ""  # the intrinsics whose vectors are scalable
     types: Sequence[str] = ()  # overloads that are more usual here than elsewhere
     address_spaces: Sequence[int] = (0,)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -144,11 +145,13 @@ class Subtargets:
     def _offered(self) -> list[str]:
         """The features that can be a fix, the least demanding first."""
         processors = self._processors.values()
-        had = self.closure(name for processor in processors for name in processor.features)
-        tuning = {name for processor in processors for name in processor.tuning} - had
+        had = Counter(name for processor in processors for name in self.closure(processor.features))
+        tuning = {name for processor in processors for name in processor.tuning} - had.keys()
         unwanted = re.compile(f"{_NO_INSTRUCTIONS}|{self.rules.unwanted}")
         names = (name for name in self._implies if name not in tuning and not unwanted.fullmatch(name))
-        return sorted(names, key=lambda name: ("experimental" in name, len(self.closure([name])), name not in had))
+        return sorted(
+            names, key=lambda name: ("experimental" in name, len(self.closure([name])), -had[name], len(name))
+        )
 
     def _pools(self, base: Codegen) -> Iterator[list[str]]:
         enabled = self.enabled(base)

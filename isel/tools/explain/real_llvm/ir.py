@@ -9,6 +9,7 @@ from itertools import islice
 from isel.llvm.run import Codegen, Compilation, Stop
 from isel.llvm.trials.operations import culprit_in, without_subtargets
 from isel.llvm.trials.runner import Trials, first_line
+from isel.llvm.trials.subtargets import added_flags, with_flags
 from isel.select.settings import Settings
 from isel.session.ir import codegen_of, compilation_of
 from isel.session.library import library_table
@@ -29,6 +30,7 @@ from isel.tools.explain.versions import advisor_of
 from isel.tools.explain.wordings import explain_wording
 
 _MOST_FUNCTIONS = 20
+_UNMET_PREDICATE = "predicate(s) are not met"
 _OWN_CPU = '"target-cpu"="'
 _NAMES_ITS_CPU = 'The functions name their CPU in "target-cpu", which llc obeys: change it where the IR is made.'
 
@@ -190,7 +192,21 @@ class IrExplainer:
         found = found or subtargets.smallest_off(base, compiles, codegen_of(self._request.settings))
         if found is None:
             return None
-        return tried_fix(subtargets, base, found, self._situation), availability(subtargets, found, base, compiles)
+        spare = self._only_for_assertions(names, base, found)
+        least = with_flags(found._replace(features=base.features), [f for f in added_flags(base, found) if f != spare])
+        fix = tried_fix(subtargets, base, least, self._situation)
+        if spare:
+            fix = fix._replace(summary=f"{fix.summary} An LLVM that is built with assertions also asks for {spare}.")
+        return fix, availability(subtargets, found, base, compiles)
+
+    def _only_for_assertions(self, names: list[str], base: Codegen, found: Codegen) -> str:
+        """A flag without which all is selected, and only a check that a release of LLVM does not have objects."""
+        flags = added_flags(base, found)
+        for flag in flags if len(flags) > 1 and len(names) == 1 else ():
+            features = with_flags(base, [other for other in flags if other != flag]).features
+            if _UNMET_PREDICATE in self._error(names, self._settings._replace(cpu=found.cpu, features=features)):
+                return flag
+        return ""
 
     def _on_older_cpus(self) -> list[Explanation]:
         """The IR names no CPU, and compiles for LLVM's default. That of an older LLVM may be one on which it fails."""
