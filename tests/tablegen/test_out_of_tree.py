@@ -115,7 +115,7 @@ def test_the_main_file_is_the_one_that_cmake_compiles(tmp_path, folder, script, 
     assert (found.path, found.include_dirs[0]) == (str(folder / main), str(folder))
 
 
-@pytest.mark.parametrize(("version", "layout"), [(23, 23), (24, 24)])
+@pytest.mark.parametrize(("version", "layout"), [(23, 23), (24, 24), (40, 24)])
 def test_a_newer_checkout_is_tried_with_a_warning(tmp_path, folder, run_isel, version, layout):
     (tmp_path / "llvm" / "CMakeLists.txt").write_text(f"set(LLVM_VERSION_MAJOR {version})")
     done = run_isel("gen", "--llvm-src", tmp_path, "--target", "Little")
