@@ -13,7 +13,7 @@ import re
 import sys
 from collections import Counter
 
-from tests.parity.cases import matches_in
+from tests.parity.cases import BEFORE_SELECTION, matches_in
 from tests.support.nvptx_runs import cases_in
 from tests.support.toy import isel
 
@@ -38,9 +38,12 @@ def score(log, source, flags, totals):
     flags = [source, "--keep-going", *flags]
     functions = json.loads(isel("select", "--emit=json", *flags).out or "{}").get("functions", [])
     made = [it for function in functions for block in function["blocks"] for it in block["instructions"]]
-    ours = Counter((covered["id"], it["opcode"]) for it in made if it["pattern"] for covered in it["covers"])
+    ours = Counter((it["covers"][0]["id"], it["opcode"]) for it in made if it["pattern"])
     theirs = Counter(lasting_matches(log))
     our_steps, their_steps = matches_in(isel("trace", "--style=llvm", *flags).out), matches_in(log)
+    if "--llvm-src" in flags:  # the nodes that isel's run of the C++ makes have other ids
+        given = [set(re.findall(r"(?m)^ *(t\d+): ", dump)) for dump in BEFORE_SELECTION.findall(log)]
+        their_steps = {(block, node): steps for (block, node), steps in their_steps.items() if node in given[block]}
     other_steps = [key for key, steps in their_steps.items() if our_steps.get(key) != steps]
     totals.update(patterns=theirs.total(), found=(theirs & ours).total())
     totals.update(matches=len(their_steps), same=len(their_steps) - len(other_steps))

@@ -23,6 +23,7 @@ _MANGLED = re.compile(
 
 def arrays_by_symbol(path: str) -> Arrays:
     lief.logging.disable()
+    lief.disable_leak_warning()  # the command skips collection at exit, which its bindings would report
     if lief.is_elf(path):
         config = lief.ELF.ParserConfig()
         config.parse_symbol_versions = config.parse_notes = config.parse_overlay = False

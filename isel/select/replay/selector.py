@@ -47,15 +47,17 @@ class ReplayingSelector(Selector):
 
     def select(self, dag: Dag, listener: Listener | None = None) -> Selection:
         dump = dag.dump
-        if dump is None or self._refusal or (not self._decoder.has_followed and not self._visits(dump)):
+        # The first block shows whether the log is this table's at all, so that no time is lost on the others.
+        if dump is None or self._refusal or not (self._decoder.has_followed or self._visits(dump)):
             return self._alone(dag, listener)
         own = None
         if self.context.knows_hand_written_code or self._has_overrides:
             # A listener cannot take back what it was told, so for one the first run is a rehearsal.
             own = self._quiet.select(dag_of(dump)) if listener else super().select(dag)
-        if (own and self._stands(own, dump)) or not (visits := self._visits(dump)):
-            return self._noted(own) if own and not listener else self._alone(dag, listener)
-        return self._replay(dag, dump, visits, listener)
+        visits = [] if own and self._stands(own, dump) else self._visits(dump)
+        if visits:
+            return self._replay(dag, dump, visits, listener)
+        return self._noted(own) if own and not listener else self._alone(dag, listener)
 
     def _alone(self, dag: Dag, listener: Listener | None) -> Selection:
         return self._noted(super().select(dag, listener))
@@ -92,15 +94,11 @@ class ReplayingSelector(Selector):
             return False
         if self._has_overrides or (bool(own.failures) if dump.selected is None else _agrees(own, dump.selected)):
             return True
-        visits = self._visits(dump)
-        replay = self._replay_of(dump, visits) if visits else None
-        if replay is None:
+        if not (visits := self._visits(dump)):
             return True
+        replay = self._replay_of(dump, visits)
         replay.run(None)
-        overruled = (event.step.op for event in replay.replayed if event.unknown is None)
-        if not any(
-            op in CODE_CHECKS and (self._may_differ or op is not Op.CHECK_PATTERN_PREDICATE) for op in overruled
-        ):
+        if not self._has_other_predicates(replay):
             return False
         self.context.reporter.warn(
             f"in {own.dag.title}, a predicate has another value here than in LLVM's log, so LLVM chose other "
@@ -108,6 +106,11 @@ class ReplayingSelector(Selector):
             once="log of other settings",
         )
         return True
+
+    def _has_other_predicates(self, replay: BlockReplay) -> bool:
+        """Whether C++ gave isel another value than LLVM. The subtarget counts only where the user has stated one."""
+        overruled = {event.step.op for event in replay.replayed if event.unknown is None} & CODE_CHECKS
+        return bool(overruled if self._may_differ else overruled - {Op.CHECK_PATTERN_PREDICATE})
 
     def _replay_of(self, dump: DumpText, visits: list[Visit]) -> BlockReplay:
         quiet = self._quiet
@@ -123,6 +126,13 @@ class ReplayingSelector(Selector):
             self.context.start_block(replay.before)
             listener(events.BlockStarted(replay.before))
         failures = tuple(replay.run(listener))
+        conditions = (it for it in replay.replayed if it.step.op is Op.CHECK_PATTERN_PREDICATE and it.unknown is None)
+        if self._may_differ and any(conditions):
+            self.context.reporter.warn(
+                f"in {dag.title}, a pattern predicate has another value with these flags than in LLVM's log. The "
+                "answer is the log's; --no-replay gives that of the flags",
+                once="log of other flags",
+            )
         take_over(dag, replay.result)
         if listener:
             listener(events.BlockFinished(dag, failures))

@@ -158,6 +158,8 @@ def test_a_log_of_other_features_does_not_overrule_the_user(table):
     log = log_of(table, dump_of("mul t1, t1", "add t2, t1"), features="+fuse")
     assert instructions(log, table)[0] == ("MADD", "add", "checks")
     assert instructions(log, table, features="-fuse", hooks=BACK_END)[0] == ("MULrr", "mul", None)
+    notes = isel.select_instructions(log, isel.Config(table=table, features="-fuse")).notes
+    assert any("another value with these flags than in LLVM's log" in note for note in notes)
 
 
 def test_an_instruction_that_llvm_selects_and_drops_is_only_in_json(table):

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from isel.llvm.binary.library import Library, llvmlite_library
 from isel.llvm.run import Llvm
 from isel.llvm.trials.subtargets import Subtargets
+from isel.support.diagnostics import IselError
 from isel.targets.registry import target_named
 from isel.targets.target import Target
 
@@ -27,6 +28,9 @@ def back_end_of(target: Target, llvm: Llvm | None = None) -> BackEnd | None:
     """Triton's, if `llvm` is that. None without the `llvm` extra, or for a target that the LLVM lacks."""
     if not has_extra():
         return None
-    library = llvm.library if llvm and llvm.is_triton else llvmlite_library()
+    try:
+        library = llvm.library if llvm and llvm.is_triton else llvmlite_library()
+    except IselError:  # it has no symbols, as on Windows
+        return None
     names = [name for name in library.targets if target_named(name) is target]
     return BackEnd(target, library, names[0]) if names else None
