@@ -191,7 +191,7 @@ class Selector:
     def _select_all(self, order: Iterable[Node]) -> list[Failure]:
         listener, passed_over = self._listener, self._passed_over
         unused, failures = [], list[Failure]()
-        remaining = map(relaxed, repeat(self.context), order)
+        remaining = map(relaxed, repeat(self.context), order) if self.vocabulary.has_met_strict else iter(order)
         for node in remaining:
             if not node.uses and (node.is_dead or not node.other_results or not node.total_uses):
                 if node.operands and not node.is_dead:
@@ -269,7 +269,7 @@ class Selector:
         except UnknownError as fault:
             outcome = Failure(UNDECIDED, node, fault.unknown.reason, _name_of(hook), (fault.unknown,))
         except Refused as fault:
-            outcome = Failure(REFUSED, node, str(fault), _name_of(hook))
+            outcome = Failure(UNSUPPORTED if self._lags_behind_input else REFUSED, node, str(fault), _name_of(hook))
         except (Unsupported, EditError) as fault:
             outcome = Failure(UNSUPPORTED, node, str(fault), _name_of(hook))
         except Exception as fault:
@@ -307,8 +307,16 @@ class Selector:
         except UnknownError as fault:
             return Failure(UNDECIDED, node, fault.unknown.reason, "", (fault.unknown,), (step,))
 
+    @property
+    def _lags_behind_input(self) -> bool:
+        """Then what the table refuses, LLVM may select. A pasted tree is known to be a failure of LLVM's."""
+        return self.context.is_input_newer and not self.context.dag.is_partial
+
     def _explained(self, failure: Failure) -> Failure:
         """When a node has no pattern, the cause may lie in its name or number."""
+        if failure.kind == NO_MATCH and self._lags_behind_input:
+            reason = f"no pattern of LLVM {self.context.table.llvm} matches it, and the dump is from a newer one"
+            return failure._replace(kind=UNSUPPORTED, reason=reason)
         failure = failure._replace(may_be_hand_written=not self.context.knows_hand_written_code)
         node = failure.node
         number = intrinsic_number(node)

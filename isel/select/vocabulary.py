@@ -20,6 +20,7 @@ class Vocabulary:
         self._table = table = context.table
         self._operations = {*table.opcode_pool, *LEFT_ALONE, *BUILT_IN, *context.hooks.selectors, UNKNOWN}
         self._unchanged = self._operations - INTRINSICS
+        self.has_met_strict = False  # a strict float operation that the table lacks
         self._meanings: dict[tuple[str, bool], tuple[str, bool]] = {}
 
     def adapt(self, nodes: Iterable[Node]) -> None:
@@ -31,6 +32,7 @@ class Vocabulary:
                 key = node.opcode, node.is_machine
                 if key not in self._meanings:
                     self._meanings[key] = self._meaning(node)
+                    self.has_met_strict |= "::STRICT_" in node.opcode
                     if self._meanings[key] == key and not node.is_machine:
                         unchanged.add(node.opcode)
                 node.opcode, node.is_machine = self._meanings[key]

@@ -21,6 +21,7 @@ from isel.session.ir import compile_ir
 from isel.session.request import Request
 from isel.session.tables import default_table, target_in
 from isel.support.diagnostics import IselError, Location, Reporter
+from isel.support.releases import NEWEST
 from isel.table.model import Table
 from isel.targets import registry
 from isel.targets.spellings import check_triple
@@ -87,7 +88,7 @@ class Session:
                 "--llc takes an llc of the table's version"
             )
         # A list typed by hand is of no version, and an .inc may not settle its own.
-        elif first and first.stage and not table.header.versions and table.llvm not in first.llvm_versions:
+        elif first and first.stage and not table.header.versions and not _fits(first, table):
             self.reporter.warn(
                 f"{self.name} is not written as LLVM {table.llvm} prints dumps, and {table.name} is a table of that "
                 "version, so the answer may not be that of the LLVM that printed it",
@@ -134,6 +135,11 @@ class Session:
     def _of_function(self, dags: Iterator[Dag]) -> Iterator[Dag]:
         wanted = self._request.function
         return of_function(dags, wanted, self.name) if wanted and not self.compilation else dags
+
+
+def _fits(dag: Dag, table: Table) -> bool:
+    """A dump shows at most that it is newer than 22. Selection warns of that, whichever block shows it."""
+    return dag.is_newer or min(table.llvm, NEWEST) in dag.llvm_versions
 
 
 def make_selector(

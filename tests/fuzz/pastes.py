@@ -54,6 +54,7 @@ WORDS = [
     *("t9:3", "0", "99999999999", "sm_90a", "sm_1", "+ptx99", "-mtriple=riscv32", "seq_cst", "undef:i64", "poison:i64"),
     *"'<>(),=\n",
 ]
+WITH_REAL_LLVM = 0.03
 FLAGS = [[], [], ["--table", "toy"], ["--table", "nvptx10"], ["--llvm", "20"], ["-mcpu=sm_90a"]]
 
 
@@ -69,6 +70,18 @@ def damaged(generator, text):
 
 
 def run(generator, text, tables=()):
+    """Trying a fix on real LLVM takes seconds, so most inputs are explained as if it were not installed."""
+    if generator.random() < WITH_REAL_LLVM:
+        _run(generator, text, tables)
+        return
+    sys.modules["llvmlite"] = None
+    try:
+        _run(generator, text, tables)
+    finally:
+        del sys.modules["llvmlite"]
+
+
+def _run(generator, text, tables):
     flags = generator.choice([*FLAGS, *(["--table", table] for table in tables)])
     if generator.random() < 0.2:  # `select` takes a tree too
         with tempfile.TemporaryDirectory() as folder:

@@ -2,7 +2,7 @@
 
 FOLDER holds NAME.log, LLVM's NAME.ptx, and NAME.json with the "cpu", "features", "options" and "ll" (the IR).
 The statements of each function that isel prints must be LLVM's, apart from registers, labels, jumps, copies, how often
-one occurs, and what LLVM's later passes rewrite.
+one occurs, and what LLVM's later passes rewrite. Where ptxas assembles LLVM's module, it must assemble ours.
 """
 
 import argparse
@@ -13,6 +13,7 @@ from collections import Counter
 from pathlib import Path
 
 import isel
+from tests.parity.ptxas import complaints
 
 FUNCTION = re.compile(
     r"(?ms)^[.\w ]*\.(?:func|entry)\s+(?:\([^)]*\)\s*)?([\w$]+)[^;{]*^\{(.*?)^\}$(?=\s*(?:\Z|//|\.(?!loc|reg)))"
@@ -65,6 +66,9 @@ def main():
         ours = {name: body for name, body in FUNCTION.findall(result.text) if name not in failed}
         if not any("newer than" in note for note in result.notes):
             print(f"UNWARNED {path.stem}")
+        if not result.failures and (said := complaints(result.text)) and not complaints(path.read_text()):
+            counts["modules that ptxas rejects"] += 1
+            print(f"REJECTED {path.stem}: {said}"[:400])
         for failure in result.failures:
             print(f"REPORTED {path.stem}: {' '.join(failure.split())}"[:500])
         for name, body in theirs.items():
@@ -77,7 +81,7 @@ def main():
                 only_ours, only_theirs = sorted(mine - wanted)[:4], sorted(wanted - mine)[:4]
                 print(f"DIFFERENT {path.stem} {name}: ours {only_ours}, LLVM's {only_theirs}")
     print(dict(counts))
-    return bool(counts["different"] or counts["refused"])
+    return bool(counts["different"] or counts["refused"] or counts["modules that ptxas rejects"])
 
 
 if __name__ == "__main__":

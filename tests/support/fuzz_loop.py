@@ -1,16 +1,16 @@
 """Runs a fuzzer's inputs for a span of CPU time, and reports each place that fails once."""
 
 import argparse
+import os
 import random
 import signal
-import time
 import traceback
 from pathlib import Path
 
 
 def fuzz_arguments(description, seconds):
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--seconds", type=float, default=seconds, help="of CPU time")
+    parser.add_argument("--seconds", type=float, default=seconds, help="of CPU time, with that of child processes")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="write each fault there, with its whole input")
     return parser
@@ -24,7 +24,7 @@ def fuzz(arguments, make_input, try_input, most_seconds):
     """Whether there was a fault: an exception, or an input that took longer than `most_seconds`."""
     generator, faults, count = random.Random(arguments.seed), set(), 0
     signal.signal(signal.SIGVTALRM, _too_slow)
-    while time.process_time() < arguments.seconds:
+    while sum(os.times()[:4]) < arguments.seconds:
         count += 1
         text = make_input(generator)
         signal.setitimer(signal.ITIMER_VIRTUAL, most_seconds)

@@ -39,6 +39,7 @@ def test_a_renamed_node(tmp_path):
     ("line", "cause"),
     [
         ("i32,ch = AtomicLoadAdd<(load store acquire (s32) on %ir.p)> t1:1, t1, Constant:i32<1>", "it is acquire"),
+        ("i64 = pext t1, t1", "the dump is from a newer one"),
         ("i64 = llvm.nvvm.mulhi.ll TargetConstant:i64<1>, t1, t1, TargetConstant:i1<0>", "it has 3 arguments"),
         (
             "ch = NVPTXISD::CALL t1:1, Constant:i32<0>, Constant:i32<1>, Constant:i32<0>, Constant:i32<0>, t1, "
