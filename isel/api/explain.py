@@ -13,7 +13,7 @@ from isel.session.request import Request
 from isel.support.diagnostics import IselError, Location
 from isel.table.model import Table
 from isel.tools.explain.explanation import Explanation
-from isel.tools.explain.input import Inquiry
+from isel.tools.explain.input import Explainer
 
 if TYPE_CHECKING:
     from isel.select.replay.decode import LoggedMatch
@@ -34,20 +34,20 @@ class Explained(NamedTuple):
 
 def explain(source: Input, request: Request, observer: Observer, block: str = "", node: str = "") -> Explained:
     """`block` and `node` narrow a matcher log. An input with nothing to explain raises `NoFailureError`."""
-    inquiry = Inquiry(source, request, observer.reporter)
-    if inquiry.has_log and request.table is not None:
-        matches = _chosen_matches(inquiry, request.function, block, node)
-        return Explained(inquiry.explanations, DecodedLog(request.table, matches))
+    explainer = Explainer(source, request, observer.reporter)
+    if explainer.has_log and request.table is not None:
+        matches = _chosen_matches(explainer, request.function, block, node)
+        return Explained(explainer.explanations, DecodedLog(request.table, matches))
     if node:
         raise IselError("--node needs --want, or a matcher log with its table; `isel trace` shows a node's selection")
-    return Explained(inquiry.explanations, None)
+    return Explained(explainer.explanations, None)
 
 
-def _chosen_matches(inquiry: Inquiry, function: str, block: str, node: str) -> Iterator[LoggedMatch]:
+def _chosen_matches(explainer: Explainer, function: str, block: str, node: str) -> Iterator[LoggedMatch]:
     """After a failure, only the match that was lost, unless others are asked for."""
     is_filtered = node or function or block
-    is_lost_only = inquiry.explanations and not is_filtered
-    matches: Iterable[LoggedMatch] = filter(None, [inquiry.lost_match]) if is_lost_only else inquiry.matches()
+    is_lost_only = explainer.explanations and not is_filtered
+    matches: Iterable[LoggedMatch] = filter(None, [explainer.lost_match]) if is_lost_only else explainer.matches()
     is_found = False
     for match in matches:
         in_function, in_block = names_in(match.title)
@@ -56,4 +56,4 @@ def _chosen_matches(inquiry: Inquiry, function: str, block: str, node: str) -> I
             is_found = True
             yield match
     if is_filtered and not is_found:
-        raise IselError("the log does not show the table running on such a node", Location(inquiry.name))
+        raise IselError("the log does not show the table running on such a node", Location(explainer.name))

@@ -28,7 +28,7 @@ class Guess(NamedTuple):
     assumed: tuple[str, ...] = ()
 
 
-class Arrival(NamedTuple):
+class FirstSupport(NamedTuple):
     """The first LLVM that compiles an operation. Unless it `is_rewritten`, older ones cannot on any subtarget."""
 
     llvm: int
@@ -130,7 +130,7 @@ class Advisor:
         """What is known of the operation beyond the table."""
         return []
 
-    def dead_end(self, node: Node, surroundings: Sequence[str]) -> str:
+    def missing_libcall(self, node: Node, surroundings: Sequence[str]) -> str:
         """Why such a node cannot be compiled even where a pattern matches it; empty if it can."""
         return ""
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from isel.select.settings import Settings
     from isel.support.diagnostics import Reporter
     from isel.table.model import Table
-    from isel.targets.advice import Advisor, Arrival
+    from isel.targets.advice import Advisor, FirstSupport
     from isel.targets.ladder import Ladder
     from isel.targets.wants import Guide
 
@@ -156,6 +156,6 @@ class Target:
         """The flag that a match of `clues.features` stands for."""
         return clue
 
-    def arrival_of(self, node: Node) -> Arrival | None:
+    def first_support_of(self, node: Node) -> FirstSupport | None:
         """The first LLVM that compiles a node which older ones could not select, if that is known."""
         return None

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from isel.select.settings import Settings
     from isel.support.diagnostics import Reporter
     from isel.table.model import Table
-    from isel.targets.advice import Advisor, Arrival
+    from isel.targets.advice import Advisor, FirstSupport
     from isel.targets.ladder import Ladder
     from isel.targets.wants import Guide
 
@@ -129,7 +129,7 @@ class Nvptx(Target):
     def feature_for(self, clue: str) -> str:
         return "+ptx" + clue.replace(".", "")
 
-    def arrival_of(self, node: Node) -> Arrival | None:
-        from isel.targets.nvptx.advice.history import arrival_of
+    def first_support_of(self, node: Node) -> FirstSupport | None:
+        from isel.targets.nvptx.advice.history import first_support_of
 
-        return arrival_of(node)
+        return first_support_of(node)

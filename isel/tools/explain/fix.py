@@ -7,8 +7,8 @@ from typing import Any
 
 from isel.select.settings import Settings
 from isel.targets.advice import Advisor, changed_options
+from isel.tools.explain.build import Build
 from isel.tools.explain.explanation import Fix, listed
-from isel.tools.explain.situation import Situation
 from isel.tools.explain.verdict import Change
 
 UPGRADE_THE_TOOL = "If yours comes inside another tool, upgrade that tool."
@@ -26,7 +26,7 @@ def as_taken_by(llvm: int, advisor: Advisor, change: Change) -> Change:
     return Change(settings._replace(options={**settings.options, option: ""})) if option else change
 
 
-def fix_for(advisor: Advisor, old: Settings, change: Change, situation: Situation) -> Fix:
+def fix_for(advisor: Advisor, old: Settings, change: Change, build: Build) -> Fix:
     if change.flag:
         summary = f"Give the operation the fast-math flag {change.flag} in the IR, if less precision will do."
         return Fix(summary, {"flags": change.flag}, clang=_CLANG_MATH_FLAGS.get(change.flag, "-ffast-math"))
@@ -40,27 +40,25 @@ def fix_for(advisor: Advisor, old: Settings, change: Change, situation: Situatio
         changes["features"] = new.features
         llc.append(f"-mattr={new.features}")
     if changes:
-        words.append(f"compile {(advisor.difference if situation.names_cpu else advisor.requirement)(old, new)}")
+        words.append(f"compile {(advisor.difference if build.names_cpu else advisor.requirement)(old, new)}")
     if options := changed_options(old, new):
         changes["options"] = [f"{name}={value}" if value else name for name, value in new.options.items()]
         words.append(f"pass {listed(options, 'and')}")
     summary = " and ".join(words)
-    caveat = advisor.caveat(old, new) if situation.names_cpu else ""
+    caveat = advisor.caveat(old, new) if build.names_cpu else ""
     summary = f"{summary[0].upper()}{summary[1:]}."
     if not advisor.least_cpu:
-        summary = on_condition(
-            summary, [flag for flag in new.features.split(",") if flag not in old.features], situation
-        )
+        summary = on_condition(summary, [flag for flag in new.features.split(",") if flag not in old.features], build)
     summary = f"{summary} {caveat}".rstrip()
-    return Fix(summary, changes, " ".join(llc + options), " ".join(advisor.clang_flags(old, new, situation.cpu_flag)))
+    return Fix(summary, changes, " ".join(llc + options), " ".join(advisor.clang_flags(old, new, build.cpu_flag)))
 
 
-def on_condition(sentence: str, flags: Sequence[str], situation: Situation) -> str:
+def on_condition(sentence: str, flags: Sequence[str], build: Build) -> str:
     """A report that does not show all of its flags may be from a build that has these features already."""
-    if situation.has_all_flags or not any(flag.startswith("+") for flag in flags):
+    if build.has_all_flags or not any(flag.startswith("+") for flag in flags):
         return sentence
     it = "them" if len(flags) > 1 else "it"
-    if situation.names_cpu:
+    if build.names_cpu:
         return f"{sentence.removesuffix('.')}, if your build does not turn {it} on yet."
     return f"{sentence.removesuffix('.')}, if your CPU has {it} and your build does not turn {it} on yet."
 

@@ -79,7 +79,7 @@ class _Reread:
         return read_chunks(self._path)
 
 
-class Inquiry:
+class Explainer:
     """Text is read twice: from its file again if it has one, and otherwise from a copy."""
 
     def __init__(self, source: Input, request: Request, reporter: Reporter) -> None:

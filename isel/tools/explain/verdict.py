@@ -16,7 +16,7 @@ from isel.table.pattern_text import describe
 from isel.table.rules import Rule, intrinsic_operand
 from isel.table.shapes import shape_of
 from isel.table.steps import Op
-from isel.tools.explain import gaps as explain_gaps
+from isel.tools.explain import gaps
 from isel.tools.explain.explanation import FAILS, GATED, HAND_WRITTEN, NO_PATTERN, SELECTS, UNDECIDED, listed
 from isel.tools.explain.probe import Probe, is_gated
 from isel.tools.explain.rows import by_distance, lined_up
@@ -42,7 +42,7 @@ class Verdict(NamedTuple):
 
 
 def judge(probe: Probe, settings: Settings) -> Verdict:
-    if probe.node is not None and (reason := probe.advisor.dead_end(probe.node, probe.surroundings)):
+    if probe.node is not None and (reason := probe.advisor.missing_libcall(probe.node, probe.surroundings)):
         return Verdict(NO_PATTERN, reason)
     if probe.illegal_types:
         patterns = {shape_of(probe.table, rule).type for rule in probe.rules} - {""}
@@ -93,7 +93,7 @@ def _refused(probe: Probe, settings: Settings, condition: str) -> Verdict:
     works = _remembered(lambda changed: probe.works(changed, probe.rules))
     changes = tuple(islice(_changes(probe, settings, probe.rules, works), 1))
     reason = f"LLVM handles it outside its table, and refuses it: {condition.rstrip('.')}."
-    spaces = [] if changes else explain_gaps.working_address_spaces(probe, settings)
+    spaces = [] if changes else gaps.working_address_spaces(probe, settings)
     remarks = (f"It would be selected in address space {listed([*map(str, spaces)])}.",) if spaces else ()
     return Verdict(HAND_WRITTEN, reason, changes, works if changes else None, remarks=remarks)
 
@@ -117,7 +117,7 @@ def _by_tree(probe: Probe, settings: Settings, comparer: Comparer, comparisons: 
         return Verdict(HAND_WRITTEN, "LLVM selects it only by hand, and that code passes this form of it by.")
     if not comparisons:
         return Verdict(NO_PATTERN, f"The table has no pattern for {probe.operation}, of any type.")
-    forms = explain_gaps.forms_that_fit(probe, settings, comparisons)
+    forms = gaps.forms_that_fit(probe, settings, comparisons)
     return Verdict(
         NO_PATTERN, "No pattern fits this node." + (f" There are patterns {'; '.join(forms)}." if forms else "")
     )

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from isel.dag.dump.printer import format_node
 from isel.session.request import Request
+from isel.tools.explain.build import build_of
 from isel.tools.explain.paste.find import MAX_FAILURES, scan
-from isel.tools.explain.situation import situation_of
 
 ERROR = """\
 LLVM ERROR: Cannot select: t9: i32,ch = AtomicLoadAdd<(load store monotonic (s32) on %ir.sum, addrspace 5)> t0, t7, t8
@@ -121,7 +121,7 @@ def test_the_memory_operands_of_old_versions(line):
     (failure,) = failures_in(f"Cannot select: {line}\n")
     root = failure.tree.dag().root
     assert (root.memory.bits, root.memory.address_space, root.memory.align, len(root.operands)) == (8, 3, 2, 3)
-    assert situation_of(failure, Request()).versions[-1] == 6
+    assert build_of(failure, Request()).versions[-1] == 6
 
 
 @pytest.mark.parametrize(
@@ -178,7 +178,7 @@ def test_a_mention_in_prose_is_no_failure():
 )
 def test_what_the_surroundings_say(around, target, cpu, features, version):
     for text in (f"{around}\n{ERROR}", f"{ERROR}{around}\n"):
-        found = situation_of(failures_in(text)[0], Request())
+        found = build_of(failures_in(text)[0], Request())
         assert (found.target, found.settings.cpu, found.settings.features) == (target, cpu, features)
         assert (found.versions[0] if len(found.versions) == 1 else None) == version
 
@@ -188,7 +188,7 @@ def test_each_failure_gets_its_own_command_line():
         f"Cannot select: intrinsic %llvm.nvvm.{name}\n0. Program arguments: llc -mcpu={cpu}\n"
         for name, cpu in (("fns", "sm_35"), ("nanosleep", "sm_60"))
     )
-    assert [situation_of(failure, Request()).settings.cpu for failure in failures_in(text)] == ["sm_35", "sm_60"]
+    assert [build_of(failure, Request()).settings.cpu for failure in failures_in(text)] == ["sm_35", "sm_60"]
 
 
 def test_a_long_log_is_scanned_in_constant_memory():

@@ -127,7 +127,7 @@ class NvptxAdvisor(Advisor):
     def remarks(self, operation: str, node: Node | None) -> list[str]:
         return remarks_on(operation, node, self.table.llvm)
 
-    def dead_end(self, node: Node, surroundings: Sequence[str]) -> str:
+    def missing_libcall(self, node: Node, surroundings: Sequence[str]) -> str:
         return library_call_in(node, surroundings)
 
     def library_call(self, name: str) -> Diagnosis:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from isel.dag.memory import MemoryOperand
 from isel.dag.nodes import Node
 from isel.support.valuetypes import shape
-from isel.targets.advice import Arrival
+from isel.targets.advice import FirstSupport
 from isel.targets.nvptx.subtarget import GENERIC, GLOBAL, LOCAL, SHARED, SHARED_CLUSTER
 
 ATOMIC_SPACES = (GENERIC, GLOBAL, SHARED, SHARED_CLUSTER)
@@ -18,10 +18,10 @@ MISSING_ATOMICS = ("AtomicLoadNand", "AtomicLoadFSub", "AtomicLoadFMin", "Atomic
 APPROXIMATION_BY_FLAG_SINCE = 21
 
 _BY_NAME = {
-    "dynamic_stackalloc": Arrival(19),
-    "stacksave": Arrival(20),
-    "stackrestore": Arrival(20),
-    "vastart": Arrival(16, is_rewritten=True),
+    "dynamic_stackalloc": FirstSupport(19),
+    "stacksave": FirstSupport(20),
+    "stackrestore": FirstSupport(20),
+    "vastart": FirstSupport(16, is_rewritten=True),
 }
 # LLVM 14 to 18 select fminimum and fmaximum, but mostly into PTX that the GPU does not have.
 _BY_NAME_AND_TYPE = {
@@ -33,25 +33,25 @@ _BY_NAME_AND_TYPE = {
 _RELAXED = ("", "unordered", "monotonic")
 
 
-def arrival_of(node: Node) -> Arrival | None:
+def first_support_of(node: Node) -> FirstSupport | None:
     memory = node.memory
     if node.name in _BY_NAME:
         return _BY_NAME[node.name]
     if node.name == "AtomicFence":
-        return None if is_compiler_fence(node) else Arrival(20)
+        return None if is_compiler_fence(node) else FirstSupport(20)
     if llvm := _BY_NAME_AND_TYPE.get((node.name, node.type)):
-        return Arrival(llvm, is_rewritten=True)
+        return FirstSupport(llvm, is_rewritten=True)
     if memory is not None and node.name in ("AtomicLoad", "AtomicStore"):
-        return None if memory.ordering in _RELAXED else Arrival(20)
+        return None if memory.ordering in _RELAXED else FirstSupport(20)
     if memory is not None and is_atomic_update(node):
         return _of_atomic_update(node, memory)
     if memory is not None and node.name == "NVPTXISD::LoadParam" and (memory.bits or 0).bit_count() > 1:
-        return Arrival(15, is_rewritten=True)
+        return FirstSupport(15, is_rewritten=True)
     operand_types = [operand.type for operand in node.operands]
     if node.name == "setcc" and operand_types[:1] == ["i1"]:
-        return Arrival(20, is_rewritten=True)
+        return FirstSupport(20, is_rewritten=True)
     if node.name != "fcanonicalize" and any("bf16" in word for word in (node.name, node.type, *operand_types)):
-        return Arrival(17, is_rewritten=True, is_complete=False)
+        return FirstSupport(17, is_rewritten=True, is_complete=False)
     return None
 
 
@@ -64,7 +64,7 @@ def is_atomic_update(node: Node) -> bool:
     return node.name.startswith("Atomic") and node.name not in ("AtomicLoad", "AtomicStore", "AtomicFence")
 
 
-def _of_atomic_update(node: Node, memory: MemoryOperand) -> Arrival | None:
+def _of_atomic_update(node: Node, memory: MemoryOperand) -> FirstSupport | None:
     is_float = shape(node.type).is_float
     if memory.address_space == LOCAL:
         llvm = 22 if node.name.startswith("AtomicCmpSwap") else 13
@@ -76,4 +76,4 @@ def _of_atomic_update(node: Node, memory: MemoryOperand) -> Arrival | None:
         llvm = 15
     else:
         return None
-    return Arrival(llvm, is_rewritten=True)
+    return FirstSupport(llvm, is_rewritten=True)

@@ -37,7 +37,6 @@ class PastedTree(NamedTuple):
     text: str  # one clean line for each node, the root first; empty if not even the root can be read
     is_root_cut: bool = False  # the root's line is damaged, and lacks some of its details or operands
     has_old_memory_syntax: bool = False  # that of LLVM 6 and before, which prints no atomic ordering
-    is_divergent: bool = False  # some node is marked so
 
     def dag(self) -> Dag:
         """A new DAG each time, since selection changes it."""
@@ -72,7 +71,7 @@ def read_tree(text: str, error_prefix: str = "") -> PastedTree:
     root = lines[0] or _shortened(spans[0])
     name = re.search(r"=\s+(<<[^<>]*>>|[\w.]+(?:::[\w.]+)*)", root or spans[0])
     is_old = bool(re.search(_OLD_ACCESS, spans[0][:2000]))
-    tree = PastedTree(name[1] if name else "?", "", not lines[0], is_old, any("# D:1" in span for span in spans))
+    tree = PastedTree(name[1] if name else "?", "", not lines[0], is_old)
     for kept in ([root, *filter(None, lines[1:])], [root]) if root else ():
         try:
             parse_tree(joined := "\n".join(kept))

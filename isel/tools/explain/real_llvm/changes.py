@@ -7,9 +7,9 @@ from typing import Any
 
 from isel.llvm.run import Codegen
 from isel.llvm.trials.subtargets import Subtargets, Works, added_flags
+from isel.tools.explain.build import Build
 from isel.tools.explain.explanation import Fix, listed
 from isel.tools.explain.fix import on_condition
-from isel.tools.explain.situation import Situation
 
 _CPUS_NAMED = 4
 
@@ -25,7 +25,7 @@ def difference(old: Codegen, new: Codegen) -> str:
     return " ".join([f"for {new.cpu}"] * (new.cpu != old.cpu) + [f"with {flags}"] * bool(flags))
 
 
-def tried_fix(subtargets: Subtargets, old: Codegen, new: Codegen, situation: Situation) -> Fix:
+def tried_fix(subtargets: Subtargets, old: Codegen, new: Codegen, build: Build) -> Fix:
     """The change was tried on LLVM."""
     flags = added_flags(old, new)
     changes: dict[str, Any] = {}
@@ -33,13 +33,13 @@ def tried_fix(subtargets: Subtargets, old: Codegen, new: Codegen, situation: Sit
     if new.cpu != old.cpu:
         changes["cpu"] = new.cpu
         llc.append(f"-mcpu={new.cpu}")
-        clang.insert(0, f"{situation.cpu_flag or '-mcpu'}={new.cpu}")
+        clang.insert(0, f"{build.cpu_flag or '-mcpu'}={new.cpu}")
     if flags:
         changes["features"] = new.features
         llc.append(f"-mattr={new.features}")
-    summary = on_condition(f"Compile {difference(old, new)}.", flags, situation)
+    summary = on_condition(f"Compile {difference(old, new)}.", flags, build)
     return Fix(
-        " ".join([summary, *_caveats(subtargets, old, new, situation)]), changes, " ".join(llc), " ".join(clang), True
+        " ".join([summary, *_caveats(subtargets, old, new, build)]), changes, " ".join(llc), " ".join(clang), True
     )
 
 
@@ -66,8 +66,8 @@ def _runs_of(subtargets: Subtargets, able: list[str]) -> str:
     return listed(list(parts), most=20)
 
 
-def _caveats(subtargets: Subtargets, old: Codegen, new: Codegen, situation: Situation) -> Iterator[str]:
-    cpu = situation.settings.cpu
+def _caveats(subtargets: Subtargets, old: Codegen, new: Codegen, build: Build) -> Iterator[str]:
+    cpu = build.settings.cpu
     if new.cpu != old.cpu and cpu:
         yield f"Code for {new.cpu} may not run on {cpu}."
     elif cpu in subtargets.cpu_names and not subtargets.cpus:

@@ -18,13 +18,13 @@ from isel.support.diagnostics import Location, Reporter
 from isel.support.source import SourceFile
 from isel.targets.registry import target_of_triple
 from isel.targets.target import Target
+from isel.tools.explain.build import Build
 from isel.tools.explain.explanation import GATED, HAND_WRITTEN, NO_PATTERN, UNDECIDED, Explanation, Fix
 from isel.tools.explain.failure import explain_failure
 from isel.tools.explain.fix import fix_for
 from isel.tools.explain.paste.find import scan
 from isel.tools.explain.real_llvm.back_end import back_end_of
 from isel.tools.explain.real_llvm.changes import availability, tried_fix
-from isel.tools.explain.situation import Situation
 from isel.tools.explain.verdict import Change
 from isel.tools.explain.versions import advisor_of
 from isel.tools.explain.wordings import explain_wording
@@ -49,7 +49,7 @@ class IrExplainer:
         self._names = compilation.wanted(request.function)
         self._target = target_of_triple(settings.triple) or Target("")
         version, table = self._llvm.version, request.table
-        self._situation = Situation(self._target.name, settings, range(version, version + 1), has_all_flags=True)
+        self._build = Build(self._target.name, settings, range(version, version + 1), has_all_flags=True)
         self._advisor = self._target.advisor(table) if table and self._target.tables else advisor_of(self._target)
         if self._llvm.is_triton and self._advisor and not table:  # it has GPUs and PTX versions that no release has
             self._advisor = self._target.advisor(library_table(self._llvm, self._target))
@@ -140,7 +140,7 @@ class IrExplainer:
             location=Location(self._source.name, culprit.lines[0] if culprit else 0),
             is_other_error=not operation,
         )
-        worded = explain_wording(message, self._situation, culprit.name if culprit else "")
+        worded = explain_wording(message, self._build, culprit.name if culprit else "")
         if worded is None:
             return answer
         if worded.verdict == NO_PATTERN:  # a library call
@@ -179,7 +179,7 @@ class IrExplainer:
             if new is None:
                 return None
             changes = [Change(old, flag) for flag in dict(flags).values()][:1] + [Change(new)] * (new is not old)
-            return _joined([fix_for(self._advisor, old, change, self._situation) for change in changes]), ""
+            return _joined([fix_for(self._advisor, old, change, self._build) for change in changes]), ""
         if self._back_end is None:
             return None
         base, subtargets = codegen_of(old), self._back_end.subtargets
@@ -194,7 +194,7 @@ class IrExplainer:
             return None
         spare = self._only_for_assertions(names, base, found)
         least = with_flags(found._replace(features=base.features), [f for f in added_flags(base, found) if f != spare])
-        fix = tried_fix(subtargets, base, least, self._situation)
+        fix = tried_fix(subtargets, base, least, self._build)
         if spare:
             fix = fix._replace(summary=f"{fix.summary} An LLVM that is built with assertions also asks for {spare}.")
         return fix, availability(subtargets, found, base, compiles)

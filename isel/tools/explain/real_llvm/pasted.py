@@ -11,12 +11,12 @@ from isel.llvm.trials.reproduce import Findings, Reproducer, Reproduction, is_se
 from isel.llvm.trials.runner import Trials, first_line
 from isel.llvm.trials.samples import Sample
 from isel.llvm.trials.subtargets import added_flags, flags_of, with_flags
+from isel.tools.explain.build import Build, versions_text
 from isel.tools.explain.explanation import GATED, NO_PATTERN, SELECTS, Explanation, Fix, listed
 from isel.tools.explain.fix import UPGRADE_THE_TOOL, upgrade
 from isel.tools.explain.paste.find import PastedFailure
 from isel.tools.explain.real_llvm.back_end import BackEnd
 from isel.tools.explain.real_llvm.changes import availability, describe, difference, tried_fix
-from isel.tools.explain.situation import Situation, versions_text
 
 # A table leaves out the type checks that valid calls imply, so a call with types that were guessed can select nonsense.
 _VERIFIED = {"verify-machineinstrs": ""}
@@ -27,7 +27,7 @@ _OWN_FEATURES = 'If your build has that already, look at the calling function: i
 def explain_on_llvm(
     answer: Explanation,
     failure: PastedFailure,
-    situation: Situation,
+    build: Build,
     back_end: BackEnd,
     trials: Trials,
     wording: str = "",
@@ -36,17 +36,17 @@ def explain_on_llvm(
 
     `wording` is a regular expression for the error, if it is not "Cannot select".
     """
-    return _Explainer(failure, situation, back_end, trials).explain(answer, wording)
+    return _OnLlvm(failure, build, back_end, trials).explain(answer, wording)
 
 
-class _Explainer:
-    def __init__(self, failure: PastedFailure, situation: Situation, back_end: BackEnd, trials: Trials) -> None:
+class _OnLlvm:
+    def __init__(self, failure: PastedFailure, build: Build, back_end: BackEnd, trials: Trials) -> None:
         self._failure = failure
-        self._situation = situation
+        self._build = build
         self._back_end = back_end
         self._version = back_end.library.version
         self._node: Node | None = failure.tree.dag().root.node if failure.tree else None
-        subtargets, settings, rules = back_end.subtargets, situation.settings, back_end.target.trials
+        subtargets, settings, rules = back_end.subtargets, build.settings, back_end.target.trials
         cpu = settings.cpu if settings.cpu in subtargets.cpu_names else ""
         features = [flag for flag in flags_of(settings.features) if flag.lstrip("+-") in subtargets.feature_names]
         base = Codegen(rules.triple or settings.triple or back_end.target.triple, cpu, ",".join(features), settings.opt)
@@ -57,7 +57,7 @@ class _Explainer:
             others = [] if cpu else [base._replace(cpu=usual) for usual in rules.usual]
             base = others.pop(0) if others else base
         else:
-            others = [] if situation.has_all_flags else [with_flags(base, flags_of(usual)) for usual in rules.usual]
+            others = [] if build.has_all_flags else [with_flags(base, flags_of(usual)) for usual in rules.usual]
         others += [base._replace(triple=triple) for triple in rules.other_triples if not settings.triple]
         self._base = base
         self._is_cpu_assumed = base.cpu != cpu
@@ -68,7 +68,7 @@ class _Explainer:
         if self._node is None or operation.startswith("llvm."):
             findings = self._reproducer.of_intrinsic(operation, wording)
         else:
-            llvm = min(self._situation.versions[-1], self._version)
+            llvm = min(self._build.versions[-1], self._version)
             findings = self._reproducer.of_node(self._node, llvm, target.intrinsics)
         if findings is None:
             reason = f"LLVM {self._version} does not know this intrinsic, so it is from another version or a fork."
@@ -121,7 +121,7 @@ class _Explainer:
         return answer._replace(
             verdict=GATED,
             reason=reason,
-            fix=tried_fix(back_end.subtargets, old, common, self._situation),
+            fix=tried_fix(back_end.subtargets, old, common, self._build),
             available=availability(back_end.subtargets, common, self._base, self._reproducer.compiles(first.sample)),
             remarks=tuple(remarks),
         )
@@ -145,7 +145,7 @@ class _Explainer:
             yield f"{self._needs_constants(findings)} A variable there fails in the same way, on any CPU."
         if findings.compiling:
             yield f"It compiles as it is for {listed([sample.types for sample in findings.compiling])}."
-        if not (self._situation.has_all_flags or self._back_end.subtargets.cpus):
+        if not (self._build.has_all_flags or self._back_end.subtargets.cpus):
             yield _OWN_FEATURES
 
     def _needs_constants(self, findings: Findings) -> str:
@@ -154,7 +154,7 @@ class _Explainer:
         return f"Arguments {numbers} must be constants." if several else f"Argument {numbers} must be a constant."
 
     def _compiling(self, answer: Explanation, findings: Findings) -> Explanation:
-        version, sample, versions = self._version, findings.compiling[0], self._situation.versions
+        version, sample, versions = self._version, findings.compiling[0], self._build.versions
         where = describe(self._base)
         if findings.reproductions:
             working = listed([each.types for each in findings.compiling])
@@ -171,7 +171,7 @@ class _Explainer:
             answer = answer._replace(remarks=(remark,))
         elif not sample.operation.startswith("llvm."):
             answer = self._with_the_nodes_features(answer, self._node, sample)
-        around = f"the code around it, or in flags. {_GIVE_THE_IR.format(self._situation.target)}"
+        around = f"the code around it, or in flags. {_GIVE_THE_IR.format(self._build.target)}"
         if versions[0] >= version:
             return answer._replace(reason=f"{reason} So the cause is in {around}")
         is_older = versions[-1] < version
@@ -196,7 +196,7 @@ class _Explainer:
             return answer
         lacking = [flag for flag in flags if flag[1:] not in enabled]
         named, is_generic = ",".join(lacking or flags), node.opcode.startswith("ISD::")
-        if lacking and (self._situation.has_all_flags or is_generic):
+        if lacking and (self._build.has_all_flags or is_generic):
             remark = (
                 f"The pattern for this node needs {named}, and without that LLVM {self._version} rewrites the node. "
                 "If your CPU has it, and your build does not turn it on yet, doing so may also get past the failure."
@@ -214,11 +214,11 @@ class _Explainer:
         reason += " No CPU or feature was found that helps."
         if self._node is None or sample.types:  # the types or constants that were guessed may be to blame
             reason = f"isel found no call of {sample.operation} that LLVM {self._version} compiles, for any CPU."
-            return answer._replace(reason=f"{reason} {_GIVE_THE_IR.format(self._situation.target)}")
+            return answer._replace(reason=f"{reason} {_GIVE_THE_IR.format(self._build.target)}")
         return answer._replace(verdict=NO_PATTERN, reason=reason)
 
     def _warnings(self) -> Iterator[str]:
-        settings, versions, subtargets = self._situation.settings, self._situation.versions, self._back_end.subtargets
+        settings, versions, subtargets = self._build.settings, self._build.versions, self._back_end.subtargets
         if self._version not in versions:
             yield f"The error is from {versions_text(versions)}, and this answer is LLVM {self._version}'s."
         flags = [flag for flag in flags_of(settings.features) if flag.lstrip("+-") not in subtargets.feature_names]
@@ -227,7 +227,7 @@ class _Explainer:
             yield f"LLVM {self._version} does not know {listed(unknown)}, so the trials did without."
 
     def _assumptions(self) -> Iterator[str]:
-        if not self._situation.settings.triple:
+        if not self._build.settings.triple:
             yield f"the triple {self._back_end.target.triple}, as none is named"
         if self._is_cpu_assumed:
             yield "nothing of the CPU, which is not named: give yours with --cpu"

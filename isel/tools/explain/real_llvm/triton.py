@@ -11,10 +11,10 @@ from isel.session.input import Input
 from isel.session.ir import compile_ir
 from isel.session.request import Request
 from isel.support.diagnostics import Reporter
+from isel.tools.explain.build import build_of
 from isel.tools.explain.explanation import Explanation
 from isel.tools.explain.paste.find import PastedFailure
 from isel.tools.explain.real_llvm.ir import IrExplainer
-from isel.tools.explain.situation import situation_of
 
 _MOST_CALLS = 24
 _STANDS_IN = "The message has no operands, so this is for a call that isel made up, which fails in the same way."
@@ -22,9 +22,9 @@ _STANDS_IN = "The message has no operands, so this is for a call that isel made 
 
 def explain_on_triton(failure: PastedFailure, request: Request, reporter: Reporter) -> Explanation | None:
     """None, with a note, if no such function fails as the paste did."""
-    llvm, situation = open_llvm(request.llc, TRITON), situation_of(failure, request)
-    target = situation.back_end
-    settings = situation.settings._replace(triple=situation.settings.triple or target.triple)
+    llvm, build = open_llvm(request.llc, TRITON), build_of(failure, request)
+    target = build.back_end
+    settings = build.settings._replace(triple=build.settings.triple or target.triple)
     request = request._replace(settings=settings, function="")
     if signature := llvm.library.signature(failure.operation):
         with Trials(llvm) as trials:
@@ -39,7 +39,7 @@ def explain_on_triton(failure: PastedFailure, request: Request, reporter: Report
                         location=failure.location,
                         functions=(),
                         occurrences=failure.occurrences,
-                        inferred=situation.inferences,
+                        inferred=build.inferences,
                         remarks=(*answer.remarks, _STANDS_IN),
                     )
     reporter.note(f"isel has no small function that fails on {llvm.name} as {failure.operation} did; give the IR")

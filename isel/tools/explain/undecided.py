@@ -7,9 +7,9 @@ import re
 from isel.support.valuetypes import CHAIN, GLUE, shape
 from isel.table.model import Table
 from isel.targets.registry import DEFAULT, target_named, target_of, target_of_intrinsic
+from isel.tools.explain.build import Build, versions_text
 from isel.tools.explain.paste.find import PastedFailure
 from isel.tools.explain.probe import Probe
-from isel.tools.explain.situation import Situation, versions_text
 from isel.tools.explain.versions import is_bundled
 
 _WITH_THE_EXTRA = 'After `pip install ".[llvm]"` in a checkout of isel, this command asks real LLVM for the fix.'
@@ -26,17 +26,17 @@ def in_the_paste(failure: PastedFailure) -> str:
     return ""
 
 
-def is_for_another_target(table: Table, situation: Situation) -> bool:
-    return bool(situation.target and table.target) and target_named(table.target).name != situation.target
+def is_for_another_target(table: Table, build: Build) -> bool:
+    return bool(build.target and table.target) and target_named(table.target).name != build.target
 
 
-def missing_table(situation: Situation, given: Table | None) -> str:
+def missing_table(build: Build, given: Table | None) -> str:
     from isel.tools.explain.real_llvm.back_end import has_extra
 
-    target = situation.target
+    target = build.target
     have = f"the table given is for {given.target}" if given else f"only {DEFAULT.name} tables are bundled"
-    sources = versions_text(situation.versions) if len(situation.versions) == 1 else "your LLVM"
-    extra = "" if given or not situation.back_end.triple or has_extra() else f" {_WITH_THE_EXTRA}"
+    sources = versions_text(build.versions) if len(build.versions) == 1 else "your LLVM"
+    extra = "" if given or not build.back_end.triple or has_extra() else f" {_WITH_THE_EXTRA}"
     return (
         f"It failed on {target}, and {have}.{extra} Give the {target} table of {sources}: --llvm-src DIR --target "
         f"{target} for a checkout, or --table {target}GenDAGISel.inc from a build."
@@ -61,11 +61,11 @@ def unnamed_target(newest: Probe) -> str:
     )
 
 
-def newer_cpu(probe: Probe, situation: Situation) -> str:
+def newer_cpu(probe: Probe, build: Build) -> str:
     """The user's LLVM may know a CPU that no bundled one does, and then nothing is known of what that CPU has."""
-    table, cpu, newest = probe.table, situation.settings.cpu, max(target_of(probe.table).tables, default=0)
-    may_be_newer = is_bundled(table) and table.llvm == newest < situation.versions[-1]
-    if not may_be_newer or situation.rejected_cpu or probe.advisor.knows_cpu(cpu):
+    table, cpu, newest = probe.table, build.settings.cpu, max(target_of(probe.table).tables, default=0)
+    may_be_newer = is_bundled(table) and table.llvm == newest < build.versions[-1]
+    if not may_be_newer or build.rejected_cpu or probe.advisor.knows_cpu(cpu):
         return ""
     return (
         f"It depends on the subtarget, and {cpu} is misspelt or newer than LLVM {newest}. Give the right name with "
@@ -73,10 +73,10 @@ def newer_cpu(probe: Probe, situation: Situation) -> str:
     )
 
 
-def in_the_table(probe: Probe, situation: Situation) -> str:
+def in_the_table(probe: Probe, build: Build) -> str:
     table, operation = probe.table, probe.operation
-    if is_for_another_target(table, situation) and (is_bundled(table) or not probe.knows_operation):
-        return missing_table(situation, table)
+    if is_for_another_target(table, build) and (is_bundled(table) or not probe.knows_operation):
+        return missing_table(build, table)
     if operation.startswith(("<<", "#")):
         return "LLVM printed no name for the operation. Give the IR, or an error from a newer LLVM."
     if operation.startswith("llvm.") and not table.intrinsic_numbers:

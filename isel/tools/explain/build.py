@@ -22,7 +22,9 @@ _NAMELESS, _NAMELESS_ATOMIC = "<<Unknown DAG Node>>", "AtomicLoadFSub"
 _LLC_COMMAND = r"\b(llc)(?:-\d+|\.exe)? [^\n]{0,400}?\.(?:ll|bc)\b"
 
 
-class Situation(NamedTuple):
+class Build(NamedTuple):
+    """What is known of the compilation that failed."""
+
     target: str  # empty if nothing says
     settings: Settings
     versions: range  # of the LLVM that failed
@@ -54,7 +56,7 @@ def versions_text(versions: range) -> str:
     return f"LLVM {last} or older" if first == ANY_VERSION[0] else f"LLVM {first} to {last}"
 
 
-def situation_of(failure: PastedFailure, request: Request, known: Target | None = None) -> Situation:
+def build_of(failure: PastedFailure, request: Request, known: Target | None = None) -> Build:
     """`known` is the target, if the wording of the error has shown it."""
     hints, settings = hints_for(failure), request.settings
     stated = target_of_triple(settings.triple) or known
@@ -79,7 +81,7 @@ def situation_of(failure: PastedFailure, request: Request, known: Target | None 
     versions = range(request.llvm, request.llvm + 1) if request.llvm else hints.versions
     has_all_flags = (request.states_cpu and request.states_features) or shows_llc
     lines = (f"{label} {value}, from {_quoted(evidence)}".lstrip() for label, (value, evidence) in inferred if evidence)
-    return Situation(
+    return Build(
         name,
         settings,
         versions,
