@@ -17,7 +17,7 @@ from isel.session.session import Session
 from isel.support.diagnostics import IselError, Location
 from isel.targets import registry
 from isel.tools.trace.answers import Answer, AnsweringTracer
-from isel.tools.trace.choice import Choice, Lines, with_users
+from isel.tools.trace.choice import Choice, with_users
 from isel.tools.trace.collect import name_of
 from isel.tools.trace.listing import TracedBlock, in_program_order, listing_of, rows_by_origin, with_assembly
 from isel.tools.trace.program import Program
@@ -45,12 +45,12 @@ class Tracing:
         self, source: Input, request: Request, observer: Observer, block: str, choice: Choice, attempts_only: bool
     ) -> None:
         self.name = source.name
-        self.program = Program(source, choice.value, needs_lines=bool(choice.at) or not attempts_only)
+        self.program = Program(source, choice, is_quoted=not attempts_only)
         self._session = session = Session(self.program.input, request, observer.reporter)
         self._keeps_going = request.keep_going
         self._observer = observer
         self._block = block
-        self._choice = choice
+        self._choice = self.program.choice
         self._attempts_only = attempts_only
         self._has_block = self._has_node = False
         self._places: set[tuple[str, int]] = set()  # those of all nodes, to suggest in place of one that has none
@@ -131,9 +131,7 @@ class Tracing:
     def _chosen_in(self, dag: Dag) -> set[str]:
         if not is_chosen_block(self._block, dag.title, dag.block):
             return set()
-        program = self.program
-        value_lines = Lines(program.ir_file, program.value_lines) if self._choice.value else None
-        nodes = self._choice.nodes_in(dag.nodes, value_lines)
+        nodes = list(filter(self._choice.has_node, dag.nodes))
         if self._choice.at:
             self._places.update(place[:2] for node in dag.nodes for place in places_in(node.source) if place.line)
         self._has_block, self._has_node = True, self._has_node or bool(nodes)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from isel.api.explain import Explained, explain
 from isel.cli import options, report
 from isel.session.input import open_input
+from isel.support.diagnostics import IselError
 from isel.tools.explain.input import NoFailureError
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--node", metavar="tN", help="only this node, for --want or to decode from a log")
     wants = "a mnemonic such as fma.rn.f32, an instruction, or a pattern's FILE:LINE"
     parser.add_argument("--want", metavar="X", help=f"say why the code does not have this: {wants}")
-    parser.add_argument("--at", default="", metavar="FILE:LINE", help="for --want, only this line of the source")
+    options.add_ways_in(parser)
     parser.add_argument("--function", default="", metavar="F", help="only this function of the IR, dumps or log")
     parser.add_argument("--block", default="", metavar="B", help="and only in this block: its name, or its number")
     parser.add_argument("-v", "--verbose", action="store_true", help="in a decoded log, every check with its offset")
@@ -33,11 +34,14 @@ def run(arguments: argparse.Namespace) -> int:
     request, source = options.request_from(arguments, observer), open_input(arguments.input)
     block, node = arguments.block, arguments.node or ""
     if arguments.want:
-        from isel.api.want import Scope, explain_want
+        from isel.api.want import explain_want
+        from isel.tools.trace.choice import Choice
 
-        scope = Scope(block, node, arguments.at)
-        _print_wanted(explain_want(source, request, observer, arguments.want, scope), arguments.json)
+        choice = Choice([node] if node else (), arguments.at, arguments.op, arguments.value, arguments.ptx)
+        _print_wanted(explain_want(source, request, observer, arguments.want, block, choice), arguments.json)
         return 0
+    if arguments.at or arguments.op or arguments.value or arguments.ptx:
+        raise IselError("--at, --op, --value and --ptx say where to look for --want; to see that code, use isel trace")
     try:
         explained = explain(source, request, observer, block, node)
     except NoFailureError as error:

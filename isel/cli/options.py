@@ -45,6 +45,13 @@ def add_table_argument(parser: argparse.ArgumentParser) -> None:
     add_table_options(parser, with_flag=False)
 
 
+def add_ways_in(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--at", default="", metavar="FILE:LINE", help="only what comes from this line, or FIRST-LAST")
+    parser.add_argument("--op", default="", metavar="NAME", help="only nodes of this operation or intrinsic")
+    parser.add_argument("--value", default="", metavar="%NAME", help="only what comes from this value of the IR")
+    parser.add_argument("--ptx", default="", metavar="MNEMONIC", help="only what became this instruction, or its start")
+
+
 def add_subtarget_options(parser: argparse.ArgumentParser, selects: bool = True) -> None:
     """A command that does not select takes only those that LLVM needs."""
     from isel.llvm.engines import ENGINES

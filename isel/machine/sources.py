@@ -27,12 +27,6 @@ def quoted(path: str) -> str:
     return '"' + "".join("\\\\" if each == "\\" else each for each in plain) + '"'
 
 
-def is_at(source: str, place: str) -> bool:
-    """Whether the code is written at `FILE:LINE`, or inlined there. The file may be given by the end of its path."""
-    file, _, line = place.rpartition(":")
-    return any(str(each.line) == line and f"/{each.file}".endswith(f"/{file}") for each in places_in(source))
-
-
 def line_of(source: str) -> tuple[str, int] | None:
     """The file's name without its folders, and the line, in the function's own text: for inlined code, of the call."""
     return next(((os.path.basename(file), line) for file, line, _ in places_in(source)[-1:] if line), None)

@@ -47,21 +47,24 @@ class Choice(NamedTuple):
     op: str = ""  # "fadd", "BFE", "llvm.nvvm.shfl" or "*_extend"
     value: str = ""  # "%sum"
     ptx: str = ""  # a mnemonic, or its start up to a dot
+    value_lines: Lines | None = None  # where the IR defines `value`, which `Program` finds out
 
     def __str__(self) -> str:
-        flags = [f"--{name} {text}" for name, text in zip(self._fields[1:], self[1:], strict=True) if text]
+        flags = [f"--{name} {text}" for name, text in zip(self._fields[1:-1], self[1:-1], strict=True) if text]
         return " ".join([*(f"--node {id}" for id in self.ids), *flags])
 
-    def nodes_in(self, nodes: Iterable[Node], value_lines: Lines | None = None) -> list[Node]:
-        """Those that meet all but `ptx`, before they are selected. `value_lines` are where `value` is defined."""
-        spans = [lines for lines in (Lines.parse(self.at) if self.at else None, value_lines) if lines]
-        return [
-            node
-            for node in nodes
-            if (not self.ids or node.id in self.ids)
-            and (not self.op or self._is_operation(node.name))
-            and all(any(map(lines.has, places_in(node.source))) for lines in spans)
-        ]
+    def has_node(self, node: Node) -> bool:
+        """Before selection, so `ptx` is not looked at."""
+        return self.covers([(node.id, node.name)], node.source)
+
+    def covers(self, nodes: Sequence[tuple[str, str]], source: str) -> bool:
+        """The same of an instruction, given the id and the operation of each node that it stands for."""
+        spans = (lines for lines in (Lines.parse(self.at) if self.at else None, self.value_lines) if lines)
+        return (
+            (not self.ids or any(id in self.ids for id, _ in nodes))
+            and (not self.op or any(self._is_operation(name) for _, name in nodes))
+            and all(any(map(lines.has, places_in(source))) for lines in spans)
+        )
 
     def _is_operation(self, name: str) -> bool:
         wanted = self.op.lower()
@@ -76,7 +79,7 @@ class Choice(NamedTuple):
         """For when no node is chosen. `places` are the files and lines that nodes do come from."""
         if self.ids and self == Choice(self.ids):
             return f"there is no node {' or '.join(self.ids)}"
-        if self.value and self == Choice(value=self.value):
+        if self.value and self == Choice(value=self.value, value_lines=self.value_lines):
             return f"no node comes from %{self.value.removeprefix('%')}: LLVM removed it, or merged it into others"
         lines = Lines.parse(self.at) if self.at else None
         if lines is None or any(lines.has(SourcePlace(file, line, 0)) for file, line in places):

@@ -11,6 +11,7 @@ from isel.machine.sources import SourcePlace, places_in
 from isel.session.input import Input
 from isel.support.diagnostics import IselError, Location
 from isel.support.source import BITCODE_MAGIC, read_text
+from isel.tools.trace.choice import Choice, Lines
 from isel.tools.trace.ir_lines import has_debug_info, lines_defining, with_ir_lines
 
 # An input from elsewhere must not make us quote just any file.
@@ -19,33 +20,35 @@ _LARGEST_SOURCE = 4 << 20
 
 
 class Program:
-    """`input` is the one to select: IR without debug information gains locations that point at itself.
+    """`input` and `choice` are those to use.
 
-    That is, if it `needs_lines`. So do the instructions that define `value`, whose lines are then `value_lines`.
+    IR without debug information gains locations that point at itself, if there is a line to quote or to look for. So
+    do the instructions that define a chosen value.
     """
 
-    def __init__(self, source: Input, value: str = "", needs_lines: bool = True) -> None:
+    def __init__(self, source: Input, choice: Choice, is_quoted: bool = False) -> None:
         self.input = source
-        self.ir_file = re.sub(r"[^\w.-]", "_", os.path.basename(source.name), flags=re.ASCII)
-        self.value_lines: set[int] = set()
+        self.choice = choice
         self.paths: Mapping[str, str] = {}  # of the files that the debug information names
         self._files: dict[str, list[str]] = {}
-        if (needs_lines or value) and source.module is not None and not source.module.startswith(BITCODE_MAGIC):
-            self._locate_in_ir(source.module.decode(errors="surrogateescape"), value)
-        elif value:
-            raise IselError("--value needs IR as text, since a dump does not name values", Location(source.name))
+        if source.module is None or source.module.startswith(BITCODE_MAGIC):
+            if choice.value:
+                raise IselError("--value needs IR as text, since a dump does not name values", Location(source.name))
+        elif is_quoted or choice.at or choice.value:
+            self._locate_in_ir(source.module.decode(errors="surrogateescape"), choice.value)
 
     def _locate_in_ir(self, text: str, value: str) -> None:
         from isel.llvm.text import without_surroundings
 
-        text = without_surroundings(text)
-        self._files[self.ir_file] = text.encode(errors="replace").decode().split("\n")
+        text, file = without_surroundings(text), re.sub(r"[^\w.-]", "_", os.path.basename(self.input.name), flags=re.A)
+        self._files[file] = text.encode(errors="replace").decode().split("\n")
+        lines = lines_defining(text, value) if value else set()
         if value:
-            self.value_lines = lines_defining(text, value)
-            if not self.value_lines:
+            if not lines:
                 raise IselError(f"no instruction defines %{value.removeprefix('%')}", Location(self.input.name))
+            self.choice = self.choice._replace(value_lines=Lines(file, lines))
         if value or not has_debug_info(text):
-            located = with_ir_lines(text, self.ir_file, self.value_lines if has_debug_info(text) else None)
+            located = with_ir_lines(text, file, lines if has_debug_info(text) else None)
             self.input = self.input._replace(module=located.encode(errors="surrogateescape"))
 
     def place_of(self, source: str) -> SourcePlace | None:

@@ -1,5 +1,6 @@
 """Naming nodes by line, operation, IR value and instruction."""
 
+import json
 import re
 
 import pytest
@@ -137,3 +138,23 @@ def test_pointing_at_the_ir_changes_no_line_number_and_no_instruction(trace):
 def test_a_file_matches_by_whole_names():
     lines = Lines.parse("k.cu:4")
     assert [lines.has(SourcePlace(file, 4, 1)) for file in ("k.cu", "/a/k.cu", "ak.cu")] == [True, True, False]
+
+
+def test_explain_takes_the_same_ways_in(trace):
+    text = """define ptx_kernel void @k(ptr addrspace(1) %p, float %a, float %b) {
+      %x = fmul float %a, %b
+      %first = fadd float %x, %a
+      %y = fmul float %first, %a
+      %second = fsub float %y, %b
+      store float %second, ptr addrspace(1) %p
+      ret void
+    }
+    """
+
+    def places(*flags):
+        done = trace(text, "--want", "fma.rn.f32", "--json", *flags, command="explain")
+        return [len(finding["sites"]) for finding in json.loads(done.out)["findings"]]
+
+    assert places() == [2]
+    for flags in ["--value", "first"], ["--at", "k.ll:5"], ["--op", "fsub"], ["--ptx", "add"]:
+        assert places(*flags) == [1]
