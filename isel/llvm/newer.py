@@ -81,6 +81,13 @@ def _denormal_attribute(entry: str) -> str:
     return f'"denormal-fp-math{"-f32" if type else ""}"="{names[0]},{names[-1]}"'
 
 
+def names_newer_producer(text: str) -> bool:
+    """Front ends sign their modules, as in `!{!"clang version 23.1.0"}`."""
+    return any(
+        int(number) >= FIRST_NEWER for number in re.findall(r'!"[\w ]*(?:clang|flang|LLVM) version (\d{2})\.', text)
+    )
+
+
 def without_older_form(line: str, column: int) -> str:
     """What a parser stopped at, if that is something which only a newer LLVM has."""
     for pattern, description in _WITHOUT_OLDER_FORM.items():

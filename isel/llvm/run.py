@@ -6,7 +6,6 @@ import io
 import os
 import re
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
@@ -16,7 +15,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from isel.dag.dump.raw import sealed
-from isel.llvm import attributes, newer
+from isel.llvm import attributes, last_words, newer
 from isel.llvm import text as llvm_text
 from isel.llvm.progress import Run
 from isel.llvm.slices import Slicer
@@ -31,8 +30,6 @@ _OWN_BUILD = "or give an llc that was built with assertions, with --llc PATH"
 # LLVM walks the whole module for each global or memory operand that it prints, so a big one is compiled in slices.
 _BATCH = 64
 _WORKERS_OPTIONS = ("fp-contract", "target-abi", "relocation-model", "code-model")  # it does for them what llc does
-_FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "SIGQUIT", "SIGXCPU", "SIGXFSZ")
-_OUT_OF_MEMORY = r"LLVM ERROR: out of memory|terminate called .*bad_alloc|(?s:Traceback.*\nMemoryError)"
 
 
 class Codegen(NamedTuple):
@@ -69,6 +66,7 @@ class Llvm:
     """A code generator with assertions: llvmlite's, or the user's `llc`."""
 
     is_triton = False
+    _has_read_newer_ir = False
 
     def __init__(self, llc: str = "") -> None:
         if not llc and find_spec("llvmlite") is None:
@@ -107,9 +105,8 @@ class Llvm:
         doubtful = [name for name in options if name not in attributes.OPTIONS and name not in _WORKERS_OPTIONS]
         if not doubtful or not self.is_llvmlite:
             return []
-        listed = re.findall(
-            r"(?m)^ +--?([\w.-]+)", self.call(["--help-list-hidden"], b"").stdout.decode(errors="replace")
-        )
+        help_text = self.call(["--help-list-hidden"], b"").stdout.decode(errors="replace")
+        listed = re.findall(r"(?m)^ +--?([\w.-]+)", help_text)
         return [name for name in doubtful if name not in listed]
 
     def module_text(self, data: bytes, name: str, reporter: Reporter) -> str:
@@ -117,12 +114,13 @@ class Llvm:
         if data.startswith(BITCODE_MAGIC):
             done = (self if self.is_llvmlite else Llvm()).call(["--disassemble"], data)
             if done.returncode:
-                raise IselError(f"invalid bitcode: {_cause(done.stderr.decode(errors='replace'))}", Location(name))
+                raise last_words.fault_in_bitcode(done.stderr.decode(errors="replace"), name)
             return llvm_text.with_one_line_names(decode(done.stdout, name))
         text = llvm_text.without_surroundings(decode(data, name))
         text = llvm_text.with_one_line_names(text)
         if self.version < newer.FIRST_NEWER:
             text, changes = newer.for_older_llvm(text)
+            self._has_read_newer_ir = bool(changes) or newer.names_newer_producer(text)
             if changes:
                 reporter.note(
                     f"{name} is IR of a newer LLVM; its {' and '.join(changes)} are respelled for LLVM {self.version}"
@@ -147,31 +145,10 @@ class Llvm:
             what = self._llc or "this llvmlite wheel"
             notes = [_INSTALL] if self._llc else [_INSTALL, _OWN_BUILD]
             return IselError(f"{what} was built without assertions, so it cannot print DAGs", None, map(Note, notes))
-        if found := re.search(r"<(?:string|stdin)>:(\d+):(\d+): error: (.*)", message):
-            line = "".join(source.text.split("\n")[int(found[1]) - 1 : int(found[1])])
-            column = int(found[2]) if int(found[2]) <= len(line) + 1 else 0
-            return IselError(
-                self._why_unread(found[3], line, column), Location(source.name, int(found[1]), column, line)
-            )
-        if found := re.search(
-            r"Intrinsic (?:has incorrect|was not defined|called with inc).*\n.*@(llvm\.[\w.]+)", message
-        ):
-            cause = f"LLVM {self.version} knows {found[1]} with other arguments or another result"
-            offset = re.search(rf"@{re.escape(found[1])}\(", source.text)
-            return IselError(cause, source.location(offset.start()) if offset else Location(source.name))
-        if re.match(r"\S*llc\S*: ", message) and "Assertion `" not in message:
-            return IselError(f"LLVM refuses the input: {_cause(message)}", _place_of(message, source))
-        return None
+        return last_words.fault_in_input(message, source, self.version, self._has_read_newer_ir)
 
     def in_plain_words(self, message: str) -> str:
-        found = attributes.UNKNOWN_INTRINSIC.search(message)
-        return f"LLVM {self.version} does not know this intrinsic: {found[1] or found[2]}" if found else message
-
-    def _why_unread(self, complaint: str, line: str, column: int) -> str:
-        if novelty := newer.without_older_form(line, column):
-            return f"{novelty} is from LLVM {newer.FIRST_NEWER} or later, and LLVM {self.version} has nothing like it"
-        plain = self.in_plain_words(complaint)
-        return f"invalid IR: {complaint}" if plain == complaint else plain
+        return last_words.in_plain_words(message, self.version)
 
     def call(self, arguments: list[str], data: bytes) -> subprocess.CompletedProcess[bytes]:
         with self._spawn(arguments, subprocess.PIPE, subprocess.PIPE) as process:
@@ -183,18 +160,6 @@ class Llvm:
             return subprocess.Popen([*self._command, *arguments], stdin=stdin, stdout=stdout, stderr=subprocess.PIPE)
         except OSError as fault:
             raise IselError(f"cannot run it: {fault.strerror}", Location(self._command[0])) from None
-
-
-def _cause(message: str) -> str:
-    return " ".join(re.sub(r"^\S*llc\S*: (?:error: )?", "", message).split())[:400]
-
-
-def _place_of(message: str, source: SourceFile) -> Location:
-    """The verifier names no line, but it quotes the instruction."""
-    for quoted in reversed(message.splitlines()[1:]):
-        if quoted.startswith("  ") and source.text.count(quoted.strip()) == 1:
-            return source.location(source.text.index(quoted.strip()))
-    return Location(source.name)
 
 
 class Compilation:
@@ -289,20 +254,9 @@ class Compilation:
 
     def _cause_of_death(self, status: int, message: str, run: Run) -> str:
         """An error instead, where no function is to blame and LLVM would end alike on the others."""
-        ending = _signal_of(status)
-        if ending in _FROM_OUTSIDE or re.match(_OUT_OF_MEMORY, message):
-            how = f"was killed by {ending}" if ending in _FROM_OUTSIDE else "ran out of memory"
-            place = f" while it compiled function '{run.selecting}'" if run.selecting else ""
-            hint = Note("a system that is short of memory does that; --function compiles one function at a time")
-            raise IselError(f"LLVM {how}{place}", Location(self.source.name), [hint] * (ending == "SIGKILL"))
-        if message.startswith("Traceback"):
-            raise IselError(f"cannot run LLVM: {message.splitlines()[-1]}")
+        if fault := last_words.fault_of_system(status, message, run.selecting, self.source.name):
+            raise fault
         if message and not run.started and (refusal := self.llvm.refusal(message, self.source)):
             raise refusal
-        return self.llvm.in_plain_words(message) or f"LLVM crashed with {ending or f'status {status}'}"
-
-
-def _signal_of(status: int) -> str:
-    """A shell script around llc reports signal N as the status 128 + N."""
-    number = -status if status < 0 else status - 128
-    return next((known.name for known in signal.Signals if known == number), "")
+        ending = last_words.signal_of(status) or f"status {status}"
+        return self.llvm.in_plain_words(message) or f"LLVM crashed with {ending}"

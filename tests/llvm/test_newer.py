@@ -105,6 +105,7 @@ def test_newer_ir_is_selected_with_one_note():
     [
         ("%v = load b32, ptr %p", "the byte type `b32` is from LLVM 23 or later"),
         ("%v = atomicrmw fmaximumnum ptr %p, float 1.0 monotonic", "`fmaximumnum` in an atomic operation is from"),
+        ("%v = fadd novel float 1.0, f0x3F800001", "this IR is from a newer LLVM, and LLVM 22 cannot read it here"),
         (f"%v = call i32 @{MOVMATRIX}(i32 1)", f"LLVM 22 does not know this intrinsic: {MOVMATRIX}"),
     ],
 )
