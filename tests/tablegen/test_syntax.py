@@ -42,7 +42,19 @@ def test_threads_can_parse_at_once(tmp_path):
 def test_the_grammars_shortcuts_change_nothing(tmp_path, root, monkeypatch):
     firsts = ["a", "1", '"s"', "[a]", "[]", "[a, b,]", "C<a>", "(o a)", "!f(a)", "?", "$x", "{a}"]
     suffixes = ["", ".f", "[0]", "{0}", " # a", "<T>", ":$x", " = a", ' "t"', " -1"]
-    places = ["[@]", "[@]<T>", "[a, @]", "C<@>", "C<a, @>", "!f(@)", "!f(@, a)", "(o @)", "(o a, @)", "(o:$n @, a)"]
+    places = [
+        "[@]",
+        "[@]<T>",
+        "[a, @]",
+        "C<@>",
+        "C<a, @>",
+        "!f(@)",
+        "!f(@, a)",
+        "(o @)",
+        "(@ a)",
+        "(o a, @)",
+        "(o:$n @, a)",
+    ]
     sources = []
     for first, suffix, place in itertools.product(firsts, suffixes, places):
         (tmp_path / "a.td").write_text(f"defvar v = {place.replace('@', first + suffix)};")
