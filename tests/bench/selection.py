@@ -90,7 +90,7 @@ def comparisons(parts, repeats, folder, logs, llc):
     if "start" in parts:
         example = [[*ISEL, "select", ROOT / "docs/examples/saxpy.dag"]]
         yield (
-            "the README's example / python -c pass",
+            "saxpy.dag / python -c pass",
             *best(10 * repeats, example, [[sys.executable, "-c", "pass"]]),
             12,
         )
