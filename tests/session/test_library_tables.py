@@ -135,5 +135,8 @@ def test_tritons_own_llvm_compiles_its_kernels(library, triton, run_isel, kernel
     assert ".target sm_90a" in done.stdout and "mul.rn.f32" in done.stdout and "ld.global.b32" in done.stdout
     fused = run_isel("trace", kernel_folder, "--option=fp-contract=fast")
     assert "-> FMA_F32rrr" in flat(fused.stdout)
+    newer = "LLVM ERROR: Cannot select: intrinsic %llvm.nvvm.e3m2x2.to.bf16x2.rn.relu.scale.n2.ue8m0"
+    explained = run_isel("explain", "-", "--cpu=sm_90", "--engine=triton", "--json", stdin=newer)
+    assert json.loads(explained.stdout)["failures"][0]["fix"] == {"cpu": "sm_100a", "features": "+ptx92"}
     (kernel_folder / "k.llir").write_text(KERNEL.replace("fmul", "mull"))
     assert "k.llir:5: error: invalid IR" in run_isel("select", kernel_folder).stderr

@@ -40,7 +40,7 @@ class BlockReplay:
             self.result = dag_of(dump.selected)
             vocabulary.adapt(self.result.nodes)
             self._made = Attribution(visits, self.result, self._view.first_new_id)
-        self._helpers: set[str] = set()
+        self._helpers: set[str] = set()  # the ids of what patterns have made before their last instruction
         self._listener: Listener | None = None
         self._report: Listener = lambda event: None
 
@@ -55,10 +55,9 @@ class BlockReplay:
                 if failure := self._by_table(visit.node, match, made):
                     self._report(events.NotSelected(failure))
                     return [failure]
-        leftover = Origin(
-            NOWHERE, None, HAND_WRITTEN, (), replayed=REPLAYED_INSTRUCTION
-        )  # most are the target's clean-up
-        _stamp([node for node in self.result.nodes if node.is_machine], leftover)
+        # Most of those that no turn made are from the target's clean-up.
+        others = [node for node in self.result.nodes if node.is_machine and node.origin is None]
+        _stamp(others, Origin(NOWHERE, None, HAND_WRITTEN, (), replayed=REPLAYED_INSTRUCTION))
         return []
 
     def _start(self, line: LoggedNode) -> Node:

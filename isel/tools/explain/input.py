@@ -8,6 +8,7 @@ from typing import IO, TYPE_CHECKING
 
 from isel.dag.dump.printer import format_node
 from isel.dag.nodes import Node
+from isel.llvm.engines import TRITON
 from isel.session.input import Input
 from isel.session.ir import compile_ir
 from isel.session.request import Request
@@ -143,6 +144,11 @@ class Explainer:
 
     def _explain(self, failure: PastedFailure) -> Explanation:
         match, table = self.lost_match, self.request.table
+        if self.request.engine == TRITON and table is None:
+            from isel.tools.explain.real_llvm.triton import explain_on_triton
+
+            if answer := explain_on_triton(failure, self.request, self._reporter):
+                return answer
         if match is None or table is None or f"= {failure.operation}" not in match.root:
             return explain_failure(failure, self.request, real_llvm=self._real_llvm)
         from isel.tools.explain.logdecode_trace import settled_by
