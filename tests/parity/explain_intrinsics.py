@@ -98,6 +98,8 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--keep", help="a folder that keeps the sample for another run")
     parser.add_argument("--only", default="", help="a regular expression for the cases to run, as they are printed")
+    parser.add_argument("--every", type=int, default=1, help="run only one case in so many")
+    parser.add_argument("--start", type=int, default=0, help="from this one on")
     arguments = parser.parse_args()
     kept = Path(arguments.keep or tempfile.mkdtemp(), f"sample-{arguments.count}-{arguments.seed}.json")
     if not kept.exists():
@@ -107,7 +109,7 @@ def main():
             cases += cases_of(arguments.tree, arguments.llc, target, share, chance)
         kept.write_text(json.dumps(cases))
     counts, times = {kind: Counter() for kind in LEAST_FIXED}, {kind: [] for kind in LEAST_FIXED}
-    for case in json.loads(kept.read_text()):
+    for case in json.loads(kept.read_text())[arguments.start :: arguments.every]:
         inputs = {"IR": (case["ir"], f"--cpu={case['cpu']}")}
         inputs |= {"message": (case["message"],)} if "Cannot select" in case["message"] else {}
         for kind, given in inputs.items():
