@@ -1,9 +1,9 @@
 """Holds `isel needs` against llc and ptxas: its answer is accepted by both, and no older one is.
 
-python -m tests.parity.needs LLC FILE.ll... [--without-ptxas]
+python -m tests.parity.needs LLC FILE.ll...
 
-Every older GPU is tried with the newest PTX version, and every older PTX version with the answer's GPU. With
-`--without-ptxas`, isel does not get to see ptxas, so its own list of instructions is what is checked.
+Every older GPU is tried with the newest PTX version, and every older PTX version with the answer's GPU. isel is
+asked again with ptxas out of its sight, and its own list of instructions must then give the same answer.
 """
 
 import argparse
@@ -35,19 +35,22 @@ def is_accepted(llc, ptxas, text, gpu, ptx):
         return not subprocess.run(command, capture_output=True, check=False).returncode
 
 
+def answer_for(path, search_path):
+    command, environment = [sys.executable, "-m", "isel", "needs", path, "--json"], {**os.environ, "PATH": search_path}
+    done = subprocess.run(command, capture_output=True, text=True, env=environment, check=False)
+    return json.loads(done.stdout or '{"cpu": null, "features": null}')
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("llc")
     parser.add_argument("files", nargs="+", type=Path)
-    parser.add_argument("--without-ptxas", action="store_true")
     arguments = parser.parse_args()
     ptxas, wrong = shutil.which("ptxas"), 0
-    environment = {**os.environ, "PATH": ""} if arguments.without_ptxas else None
     for path in arguments.files:
         before = sum(os.times()[2:4])
-        command = [sys.executable, "-m", "isel", "needs", path, "--json"]
-        done = subprocess.run(command, capture_output=True, text=True, env=environment, check=False)
-        seconds, answer = sum(os.times()[2:4]) - before, json.loads(done.stdout or '{"cpu": null}')
+        answer = answer_for(path, os.environ["PATH"])
+        seconds = sum(os.times()[2:4]) - before
         text = re.sub(r'"target-(cpu|features)"="[^"]*"', "nounwind", for_older_llvm(path.read_text()).text)
         verdict = "no answer"
         if gpu := answer["cpu"]:
@@ -57,6 +60,11 @@ def main():
             accepted = next((each for each in older if is_accepted(arguments.llc, ptxas, text, *each)), None)
             verdict = f"{accepted} is accepted too" if accepted else "right"
             verdict = verdict if is_accepted(arguments.llc, ptxas, text, gpu, ptx) else "refused"
+        if verdict == "right" and ((alone := answer_for(path, ""))["cpu"], alone["features"]) != (
+            gpu,
+            answer["features"],
+        ):
+            verdict = f"right, but without ptxas it is {alone['cpu']} {alone['features']}"
         wrong += verdict != "right"
         print(f"{path.name}: {gpu} {answer.get('features')} in {seconds:.1f} s: {verdict}", flush=True)
     print(f"{len(arguments.files) - wrong} of {len(arguments.files)} are right")
