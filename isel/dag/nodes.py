@@ -312,6 +312,8 @@ class Dag:
         """Whether an LLVM after 22 printed it. Those give a plain load or store the offset poison, and not undef."""
         if self._llvm_versions:
             return self._llvm_versions.start >= versions.NEWER.start
+        if "undef:i64" in self.leaves and "poison:i64" not in self.leaves:  # nearly every older block
+            return False
         for node in self.nodes:
             if node.memory_operands and not node.is_machine:
                 has_offset = node.opcode in ("ISD::LOAD", "ISD::STORE") and node.operands

@@ -15,12 +15,10 @@ from pathlib import Path
 import isel
 from tests.parity.ptxas import complaints
 
-FUNCTION = re.compile(
-    r"(?ms)^[.\w ]*\.(?:func|entry)\s+(?:\([^)]*\)\s*)?([\w$]+)[^;{]*^\{(.*?)^\}$(?=\s*(?:\Z|//|\.(?!loc|reg)))"
-)
-IGNORED = (
-    r"\.|L :|mov\.\w+ R,[\w$-]+$|(?:@!?R )?bra\b|not\.pred|add\.u(?:32|64) R,R\d*,\d+$|cvta\.local|cvt\.u\d+\.u\d+"
-)
+HEAD = r"(?ms)^[.\w ]*\.(?:func|entry)\s+(?:\([^)]*\)\s*)?([\w$]+)[^;{]*^\{(.*?)"
+OURS, THEIRS = re.compile(HEAD + r"^\}"), re.compile(HEAD + "// -- End function")
+FRAME = r"add\.u(?:32|64) R,R\d*,\d+$|cvta(?:\.to)?\.local|cvt\.u\d+\.u\d+"
+IGNORED = rf"\.|L :|mov\.\w+ R,[\w$-]+$|(?:@!?R )?bra\b|not\.pred|{FRAME}"
 RESPELLED = {
     r"(?m)//.*|^\s*\.loc.*|^\s*[\w$]+:(?!:)": "",
     r"%(?:r|rs|rd|rq|p|f|fd)\d+|%SPL?": "R",
@@ -51,9 +49,14 @@ def main():
         case = json.loads(path.with_suffix(".json").read_text())
         options = dict.fromkeys(case["options"], "")
         config = isel.Config(
-            table="nvptx22", cpu=case["cpu"], features=case["features"], options=options, ir=case["ll"]
+            table="nvptx22",
+            triple="nvptx64-nvidia-cuda",
+            cpu=case["cpu"],
+            features=case["features"],
+            options=options,
+            ir=case["ll"],
         )
-        theirs = dict(FUNCTION.findall(path.read_text()))
+        theirs = dict(THEIRS.findall(path.read_text()))
         if not theirs:
             continue
         try:
@@ -63,7 +66,7 @@ def main():
             print(f"REFUSED {path.stem}: {error}"[:400])
             continue
         failed = set(re.findall(r"in function '([^']*)'", " ".join(result.failures)))
-        ours = {name: body for name, body in FUNCTION.findall(result.text) if name not in failed}
+        ours = {name: body for name, body in OURS.findall(result.text) if name not in failed}
         if not any("newer than" in note for note in result.notes):
             print(f"UNWARNED {path.stem}")
         if not result.failures and (said := complaints(result.text)) and not complaints(path.read_text()):

@@ -17,6 +17,7 @@ from isel.select.replay.decode import ForeignLogError, LogDecoder, Visit
 from isel.select.selector import Selection, Selector
 from isel.select.settings import Settings
 from isel.support.diagnostics import Reporter
+from isel.support.releases import NEWEST
 from isel.table.model import Table
 from isel.table.steps import CODE_CHECKS, Op
 
@@ -47,6 +48,8 @@ class ReplayingSelector(Selector):
 
     def select(self, dag: Dag, listener: Listener | None = None) -> Selection:
         dump = dag.dump
+        if self.context.is_input_newer or (self.context.table.llvm <= NEWEST and dag.is_newer):
+            return self._alone(dag, listener)  # a few of its steps may fit by chance, and its instructions do not
         # The first block shows whether the log is this table's at all, so that no time is lost on the others.
         if dump is None or self._refusal or not (self._decoder.has_followed or self._visits(dump)):
             return self._alone(dag, listener)

@@ -6,6 +6,7 @@ from isel.dag.memory import MemoryOperand
 from isel.dag.nodes import Value
 from isel.select.context import Context
 from isel.select.hooks import Hooks, Undecided
+from isel.support.diagnostics import IselError, Note
 from isel.targets.nvptx import subtarget as spaces
 from isel.targets.nvptx.subtarget import NvptxSubtarget, flag_option, number_option, resolve
 
@@ -16,6 +17,7 @@ _SINCE_SM = {
     **dict.fromkeys(("hasAtomAddF64", "hasAtomScope"), 60),
     "hasFP16Math": 53,
 }
+_ADDRESSES = ("GlobalAddress", "ExternalSymbol", "FrameIndex")
 _SPACES = {
     "GENERIC": spaces.GENERIC,
     "GLOBAL": spaces.GLOBAL,
@@ -47,6 +49,11 @@ def holds(context: Context, query: str) -> bool:
 def check_subtarget(context: Context) -> None:
     """An unknown GPU or feature gets its warning even when no pattern asks."""
     subtarget_of(context)
+    if context.pointer_type == "i32" and context.triple and not context.settings.triple:
+        wide = (leaf for leaf in context.dag.leaves.values() if leaf.type == "i64" and leaf.opcode.endswith(_ADDRESSES))
+        if leaf := next(wide, None):
+            cause = f"the IR's triple {context.triple} has 32-bit pointers, and the dump has {leaf.label}"
+            raise IselError(cause, context.dag.location, [Note("give the triple that LLVM was run with, by --triple")])
 
 
 def _answer_constants() -> None:

@@ -60,6 +60,27 @@ def test_an_atomic_operation_that_plain_atom_stands_for():
     assert "atom.add.u32" in selected(f"{START}{line}\n").text
 
 
+@pytest.mark.parametrize("type", ["i64", "i32"])
+def test_a_local_stack_address_gets_its_cast(type):
+    store = f"t2: ch = store<(store (s64) into %ir.a, addrspace 5)> t1:1, t1, FrameIndex:{type}<0>, poison:{type}\n"
+    text = selected(START + store).text
+    assert text.index("cvta.to.local.u64") < text.index("st.local.b64")
+    assert ("cvt.u32.u64" in text) == (type == "i32")
+
+
+def test_a_stack_address_that_may_be_either():
+    generic = "t2: ch = store<(store (s64) into %stack.0)> t1:1, t1, FrameIndex:i64<0>, poison:i64\n"
+    assert "cvta" not in selected(START + generic).text
+    (failure,) = selected(START + "t2: ch = CopyToReg t1:1, Register:i64 %0, FrameIndex:i64<0>\n").failures
+    assert "generic, as in LLVM 22, or local" in failure
+
+
+def test_a_triple_whose_pointers_are_not_the_dumps(tmp_path):
+    (tmp_path / "f.ll").write_text('target triple = "nvptx"\ndefine void @f(i64 %a) {\n  ret void\n}\n')
+    with pytest.raises(isel.IselError, match="has 32-bit pointers, and the dump has ExternalSymbol:i64"):
+        selected(START, ir=tmp_path / "f.ll")
+
+
 def test_a_ptx_version_that_is_too_new():
     line = "t2: f32 = NVPTXISD::FMAXNUM3 Register:f32 %0, Register:f32 %1, Register:f32 %2\n"
     assert selected(line, table="nvptx22", cpu="sm_100a", features="+ptx94").text.split()[0] == "max.f32"
