@@ -27,11 +27,12 @@ def relaxed(context: Context, node: Node) -> Node:
     if not node.opcode.startswith(_STRICT) or node.is_dead or node.types[1:] != (CHAIN,):
         return node
     opcodes, dag = context.table.opcode_pool, context.dag
-    if node.opcode in opcodes or context.hooks.selectors_for(node.opcode):
+    is_kept = context.checkout.keeps_strict(node.opcode) if context.checkout else None
+    if (node.opcode in opcodes if is_kept is None else is_kept) or context.hooks.selectors_for(node.opcode):
         return node
     if len(node.operands) < 2 or not is_chain(node.operands[0]):
         return node
-    if any(opcode.startswith(_STRICT) for opcode in opcodes):
+    if is_kept is None and any(opcode.startswith(_STRICT) for opcode in opcodes):
         context.reporter.note(
             f"the table has strict operations but no {node.name}, which is selected as the plain one; "
             "LLVM does so unless the target selects it by hand"

@@ -274,12 +274,11 @@ def _opaque_call(name: str, receiver: CxxValue, this: Operand, operands: Sequenc
     given = [receiver, *arguments, frame.this.get() if may_be_method and frame.this else None]
     if any(host.gives_effects(value, is_const=False) for value in given):
         raise StuckError(result)
-    for changed in (*operands, *([this] if isinstance(receiver, Object) and not name.startswith(_READERS) else ())):
-        forget(changed, result)
+    is_reader = name.startswith(("get", "is", "has"))  # by LLVM's conventions, it changes no object and no string
+    for changed in (*operands, *([this] if isinstance(receiver, Object) and not is_reader else ())):
+        if not (is_reader and isinstance(value_of(changed), str)):
+            forget(changed, result)
     return result
-
-
-_READERS = ("get", "is", "has")  # by LLVM's conventions, such a method does not change its object
 
 
 def forget(given: Operand, doubt: Unknown) -> None:

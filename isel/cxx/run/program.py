@@ -170,6 +170,8 @@ class Program:
     def _find_method(self, receiver: Object, name: str) -> Callee | None:
         if isinstance(receiver, Instance):
             return self._inherited(receiver.kind, name)
+        if name in receiver.classes:  # a constructor
+            return None
         everywhere = self.scope("", "")
         kinds = [kind for it in receiver.classes if (kind := everywhere.written_class(it))]
         written = next((found for kind in kinds if (found := kind.own_method(name))), None)

@@ -392,7 +392,7 @@ class Lowering:
 
     def _expression(self, node: Node) -> Expression:
         kind = node.type
-        if kind in _NAMES or kind in _TEMPLATED or kind == "this":
+        if kind in _NAMES or kind in _TEMPLATED or kind in ("this", "operator_name"):
             return syntax.Name(plain_name(node), self._template_arguments(node))
         if kind in _WORDS:
             return syntax.Literal(_WORDS[kind])

@@ -23,14 +23,16 @@ def mark_live_ins(context: HookContext) -> None:
     if function is None or dag.block_number != 0 or any(node.is_divergent for node in dag.nodes):
         return
     written = {node.operands[1].node.value for node in dag.nodes if node.opcode == "ISD::CopyToReg"}
-    for node in dag.nodes:
-        if node.opcode == "ISD::CopyFromReg" and len(node.operands) == 2 and node.is_divergent is None:
-            register = str(node.operands[1].node.value)
-            if register[1:].isdecimal() and register not in written and node.operands[0].node is dag.entry:
-                node.is_divergent = _is_divergent(function, node, int(register[1:]))
+    copies = [node for node in dag.nodes if node.opcode == "ISD::CopyFromReg" and len(node.operands) == 2]
+    named = {node: str(node.operands[1].node.value) for node in copies if node.operands[0].node is dag.entry}
+    registers = {node: int(name[1:]) for node, name in named.items() if name[1:].isdecimal() and name not in written}
+    pointers = [register for node, register in registers.items() if node.type == "i64"]
+    for node, register in registers.items():
+        if node.is_divergent is None:
+            node.is_divergent = _is_divergent(function, node, register, pointers)
 
 
-def _is_divergent(function: IrFunction, copy: Node, register: int) -> bool | None:
+def _is_divergent(function: IrFunction, copy: Node, register: int, pointers: list[int]) -> bool | None:
     if not _SHADERS.isdisjoint(function.prefix):
         return _is_in_vector_register(function, register)
     text = function.body.text
@@ -41,10 +43,10 @@ def _is_divergent(function: IrFunction, copy: Node, register: int) -> bool | Non
         has_scalar_arguments = any("inreg" in argument.attributes for argument in function.arguments)
         is_passed_on = all(user.opcode == "ISD::CopyToReg" for user in copy.users())
         return None if uses_groups or has_scalar_arguments or (is_passed_on and _calls(function)) else True
+    if pointers:  # a kernel's registers are numbered in the order: work-item, pointers, work-group
+        return register < pointers[0]
     uses_items = "workitem.id" in text or "tidig" in text
-    if _calls(function) or uses_groups == uses_items:  # only the number of a work-item has a known range
-        return True if any(user.opcode == "ISD::AssertZext" for user in copy.users()) else None
-    return uses_items
+    return None if _calls(function) or uses_groups == uses_items else uses_items
 
 
 def _calls(function: IrFunction) -> bool:

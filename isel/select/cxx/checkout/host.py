@@ -40,6 +40,7 @@ _MODELLED = {
     *(f"{level}{part}Info" for level in ("Target", "MC") for part in ("Subtarget", "Instr", "Register")),
     *("SelectionDAGTargetInfo", "SelectionDAGGenTargetInfo", "MachineFunctionInfo", "InstrItineraryData"),
     *("MachinePointerInfo", "BitVector", "HandleSDNode", "MachineInstrBuilder"),
+    *(f"MC{part}Iterator" for part in ("RegUnit", "RegAlias", "SubReg", "SuperReg")),
 }
 
 

@@ -21,6 +21,7 @@ from isel.select.cxx.checkout.sources import index_of
 from isel.select.cxx.environment import Environment
 from isel.select.cxx.graph.nodes import NodePointer, NodeValue, dag_value
 from isel.select.cxx.runner import CxxRunner
+from isel.select.cxx.target.lowering import keeps_strict
 from isel.select.events import TableError
 from isel.select.hook_context import HookContext
 from isel.select.hooks import Hooks, Refused
@@ -196,6 +197,13 @@ class CheckoutRunner(CxxRunner):
                     ahead.setdefault(place, []).append(new)
                 moved.clear()
                 pending += ahead.pop(node, ())
+
+    def keeps_strict(self, opcode: str) -> bool | None:
+        """None if the C++ does not settle it."""
+        try:
+            return None if isinstance(self._this(), Unknown) else keeps_strict(self.env, opcode)
+        except UnknownError:
+            return None
 
     def opcode_for(self, printed: str) -> str | None:
         return self.env.numbering.opcode_for(printed)

@@ -12,7 +12,7 @@ from isel.cxx.values import CxxValue, Object, Unknown, boolean, elements, instan
 from isel.dag.nodes import CONSTANTS, Node
 from isel.select import known_bits as bits
 from isel.select.cxx.environment import Environment
-from isel.select.cxx.graph.nodes import NodePointer, NodeValue, dag_value, pointer_of
+from isel.select.cxx.graph.nodes import NodePointer, NodeValue, UseIterator, dag_value, pointer_of
 from isel.support.valuetypes import shape, zero_extend
 
 _FRAME_INDEXES = ("ISD::FrameIndex", "ISD::TargetFrameIndex")
@@ -165,6 +165,7 @@ NODE_FUNCTIONS = spelled(
         "cast cast_or_null cast_if_present": _cast,
         "dyn_cast dyn_cast_or_null dyn_cast_if_present": _checked_cast,
         "isa isa_and_nonnull isa_and_present": _is_a,
+        "SDNode::use_end SDNode::user_end": lambda: UseIterator((), gives_uses=False),
         "isNullConstant": lambda value: _is_constant(value, 0),
         "isOneConstant": lambda value: _is_constant(value, 1),
         "isAllOnesConstant": lambda value: _is_constant(value, -1),

@@ -12,7 +12,7 @@ from isel.cxx.library.containers import Vector
 from isel.cxx.modelled import spelled
 from isel.cxx.places import Fixed, Pointer
 from isel.cxx.values import (
-    U32,
+    U16, U32,
     U64,
     CxxValue,
     Object,
@@ -139,6 +139,9 @@ class Generated:
             for find in (numbering.instruction_number, self.registers.constant, self._features.get):
                 if (found := find(last)) is not None:
                     return found
+        if name == f"{self._env.table.target}SubRegIdxRanges":
+            rows = self.registers.indexes
+            return Vector([Record({"Offset": U16.of(offset), "Size": U16.of(size)}) for _, offset, size in rows])
         return Unnumbered(name) if space.endswith("OpName") else numbering.invented_opcode(name)
 
     def enumerator(self, name: str) -> CxxValue:

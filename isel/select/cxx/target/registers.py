@@ -32,6 +32,10 @@ class RegisterClass(Object):
     def size(self) -> CxxValue:
         return Unknown(f"the size of {self.name} depends on the hardware mode") if self.bits is None else U32(self.bits)
 
+    def elements(self) -> Sequence[CxxValue]:
+        """In the order of their numbers, which need not be that of the class."""
+        return [Register(number) for number in range(self.members.bit_length()) if self.members >> number & 1]
+
     def holds(self, register: CxxValue) -> bool:
         return integer(register) < self.members.bit_length() and bool(self.members >> integer(register) & 1)
 
@@ -62,12 +66,12 @@ class Registers:
         return {it.name: it for it in self.classes}
 
     @cached_property
-    def _indexes(self) -> Sequence[Sequence[Any]]:
+    def indexes(self) -> Sequence[Sequence[Any]]:
         return [["NoSubRegister", 0, 0], *(self._numbering.generated("subregisters") or ())]
 
     @cached_property
     def _index_numbers(self) -> Mapping[str, int]:
-        return {row[0]: number for number, row in enumerate(self._indexes)}
+        return {row[0]: number for number, row in enumerate(self.indexes)}
 
     def constant(self, name: str) -> CxxValue:
         """None if the name is no register, class or index."""
@@ -78,9 +82,9 @@ class Registers:
         return self._index_numbers.get(name)
 
     def _index(self, number: CxxValue) -> Sequence[Any]:
-        if not 0 <= integer(number) < len(self._indexes):
+        if not 0 <= integer(number) < len(self.indexes):
             raise UnknownError("the C++ uses a subregister index that TableGen infers")
-        return self._indexes[integer(number)]
+        return self.indexes[integer(number)]
 
     def _with_part(self, whole: CxxValue, index: CxxValue) -> CxxValue:
         """The largest subclass whose registers all have the part."""
@@ -112,7 +116,7 @@ class Registers:
             {
                 "getRegClass": lambda this, number: Vector(self.classes).element(integer(number)),
                 "getNumRegs": lambda this: U32(len(numbering.registers)),
-                "getNumSubRegIndices": lambda this: U32(len(self._indexes)),
+                "getNumSubRegIndices": lambda this: U32(len(self.indexes)),
                 "getSubRegIdxOffset": lambda this, index: U32.of(self._index(index)[1] & 0xFFFF),
                 "getSubRegIdxSize": lambda this, index: U32.of(self._index(index)[2] & 0xFFFF),
                 "getRegSizeInBits": lambda this, it: instance(it, RegisterClass).size(),
