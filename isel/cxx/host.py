@@ -42,9 +42,12 @@ class Host:
         """The base of a class that TableGen would write."""
         return ""
 
-    def set_later(self, classes: Sequence[str]) -> Container[str] | None:
-        """Unless this is None, only a constructor's initializers are run, and the fields named here are unknown."""
-        return None
+    def runs_constructor_body(self, classes: Sequence[str]) -> bool:
+        """Otherwise the initializers are run and little else, and the fields that are `set_later` are unknown."""
+        return True
+
+    def set_later(self, classes: Sequence[str], methods_run: frozenset[str]) -> Container[str]:
+        return ()
 
     # What has neither a model nor a definition.
 

@@ -186,7 +186,7 @@ class Pointer(Object):
 
     def operate(self, operator: str, other: CxxValue) -> Any:
         place = self.place
-        if isinstance(other, Pointer):
+        if isinstance(other, Pointer) and (operator in COMPARISONS or operator == "-"):
             if isinstance(place, ElementPlace) and isinstance(other.place, ElementPlace) and type(place.key) is int:
                 distance = place.key - other.place.key
                 return I64(distance) if operator == "-" else COMPARISONS[operator](distance, 0)

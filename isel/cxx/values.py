@@ -199,6 +199,10 @@ class Object:
         """The same, for a range that may change during the loop."""
         return self.elements()
 
+    def referents(self) -> Sequence[Any]:
+        """The places outside it that code which has it can assign to."""
+        return ()
+
     def merged(self, other: Self, merge: Callable[[Any, Any], Any]) -> Object | None:
         """What is known of a value that is this object or another of its Python class. None if nothing is."""
         return self if hasattr(self, "__dict__") and vars(self) == vars(other) else None

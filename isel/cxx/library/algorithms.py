@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cmp_to_key
 from typing import Any
 
 from isel.cxx.arithmetic import binary, unary
@@ -68,6 +69,14 @@ def _written(function: Callable[..., CxxValue]) -> Model:
     return Model(function, has_effects=True)
 
 
+def _sort(place: Place, precedes: CxxValue = None) -> None:
+    def is_before(first: CxxValue, second: CxxValue) -> bool:
+        return boolean(precedes(first, second) if callable(precedes) else binary("<", first, second))
+
+    vector = instance(place.get(), Vector)
+    place.set(vector.like(sorted(vector.items, key=cmp_to_key(lambda a, b: is_before(b, a) - is_before(a, b)))))
+
+
 def _pick(operator: str, *given: CxxValue) -> CxxValue:
     values = [it for it in given if not hasattr(it, "convert")]
     best, *others = elements(values[0]) if len(values) == 1 else values
@@ -111,6 +120,7 @@ ALGORITHMS = spelled(
         "std::copy": _written(lambda first, last, target: _store(target, between(first, last))),
         "std::fill": _written(lambda first, last, item: _store(first, [item] * len(between(first, last)))),
         "std::reverse": _written(lambda first, last: _store(first, between(first, last)[::-1])),
+        "sort stable_sort": writing(_sort),
         "std::min": lambda *given: _pick("<", *given),
         "std::max": lambda *given: _pick(">", *given),
         "std::clamp": lambda value, low, high: _pick("<", _pick(">", value, low), high),

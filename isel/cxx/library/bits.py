@@ -64,6 +64,14 @@ def _of_own_type(function: Callable[[int, int], int | bool]) -> Callable[..., Cx
     return compute
 
 
+def _rotation(direction: int) -> Callable[..., CxxValue]:
+    def rotate(*given: CxxValue) -> CxxValue:
+        amount = direction * integer(given[-1])
+        return _of_own_type(lambda value, bits: (value << bits | value) >> amount % bits)(*given[:-1])
+
+    return rotate
+
+
 def _mask(kind: CxxValue, count: CxxValue, leading: bool, ones: bool) -> CxxValue:
     number = instance(kind, NumberKind)
     mask = -1 << width(number.bits - width(count)) if leading else low_bits(width(count))
@@ -136,6 +144,10 @@ BIT_FUNCTIONS = spelled(
         "bit_floor": _of_own_type(lambda value, bits: 1 << value.bit_length() >> 1),
         "bit_ceil": _of_own_type(lambda value, bits: 1 << max(value - 1, 0).bit_length()),
         "reverseBits": _of_own_type(lambda value, bits: int(f"{value:0{bits}b}"[::-1], 2)),
+        "bit_width": lambda value: zero_extend(integer(value), bits_of(instance(value, int))).bit_length(),
+        "byteswap": _of_own_type(lambda value, bits: int.from_bytes(value.to_bytes(bits // 8), "little")),
+        "rotl": _rotation(-1),
+        "rotr": _rotation(1),
         "bit_cast": _bit_cast,
         "FloatToBits": lambda value: _bit_cast(arithmetic_kind("uint32_t"), F32.of(value)),
         "DoubleToBits": lambda value: _bit_cast(arithmetic_kind("uint64_t"), float(value)),
@@ -143,6 +155,7 @@ BIT_FUNCTIONS = spelled(
         "BitsToDouble": lambda value: _bit_cast(arithmetic_kind("double"), value),
         "SignExtend32": _extension(c_int),
         "SignExtend64": _extension(I64.of),
+        "std::numeric_limits::digits": lambda kind: integer(_limit(kind, highest=True)).bit_length(),
         "std::numeric_limits::max": lambda kind: _limit(kind, highest=True),
         "std::numeric_limits::min": lambda kind: _limit(kind, highest=False),
         **{old: _counter(count, U32) for (old, _), count in _COUNTS.items()},

@@ -315,28 +315,34 @@ class OptionalKind(ModelKind):
 
 
 class Map(Indexed):
-    """Maps and sets. Going through one is not modelled, as the order of most is that of addresses."""
+    """Maps and sets. Only one that is sorted by integers can be gone through: others are in the order of hashes."""
 
-    __slots__ = ("entries", "is_set", "kind")
+    __slots__ = ("entries", "is_set", "is_sorted", "kind")
 
-    def __init__(self, entries: Mapping[CxxValue, CxxValue], kind: Kind, is_set: bool) -> None:
+    def __init__(self, entries: Mapping[CxxValue, CxxValue], kind: Kind, is_set: bool, is_sorted: bool) -> None:
         _size(len(entries))
         self.entries = entries
         self.kind = kind
         self.is_set = is_set
+        self.is_sorted = is_sorted
 
     def element(self, key: CxxValue) -> CxxValue:
         return self.entries[key] if key in self.entries else self.kind.construct(())
 
     def with_element(self, key: CxxValue, value: CxxValue) -> Map:
-        return Map({**self.entries, key: value}, self.kind, self.is_set)
+        return self.with_entries({**self.entries, key: value})
 
     def merged(self, other: Self, merge: Callable[[Any, Any], Any]) -> Map | None:
         is_alike = self.entries.keys() == other.entries.keys()
         return self.with_entries({k: merge(v, other.entries[k]) for k, v in self.entries.items()}) if is_alike else None
 
+    def elements(self) -> Sequence[CxxValue]:
+        if not self.is_sorted:
+            return super().elements()
+        return [key if self.is_set else Tuple((key, self.entries[key])) for key in sorted(self.entries, key=integer)]
+
     def with_entries(self, entries: Mapping[CxxValue, CxxValue]) -> Map:
-        return Map(entries, self.kind, self.is_set)
+        return Map(entries, self.kind, self.is_set, self.is_sorted)
 
     def find(self, key: CxxValue) -> CxxValue:
         """The end is the null pointer."""
@@ -360,11 +366,12 @@ Map.methods = spelled(
         "find": Map.find,
         "end": lambda m: None,
         "insert try_emplace emplace": writing(_add),
-        "erase": mutator(lambda m, key: Map({k: v for k, v in m.entries.items() if k != key}, m.kind, m.is_set)),
-        "clear": mutator(lambda m: Map({}, m.kind, m.is_set)),
+        "erase": mutator(lambda m, key: m.with_entries({k: v for k, v in m.entries.items() if k != key})),
+        "clear": mutator(lambda m: m.with_entries({})),
     }
 )
 
+UNIQUE_POINTER_METHODS = {"get": lambda pointer: pointer, "reset": mutator(lambda old, new=None: new, takes_unknown=True)}
 _VECTORS = "SmallVector SmallVectorImpl ArrayRef MutableArrayRef std::vector std::initializer_list std::deque"
 _SETS = "SmallPtrSet SmallPtrSetImpl SmallSet DenseSet SmallDenseSet std::set"
 _MAPS = "DenseMap SmallDenseMap std::map std::unordered_map StringMap"
@@ -381,10 +388,10 @@ def container_kind(name: str, template: Sequence[CxxValue]) -> Kind | None:
     if name in ("Optional", "std::optional"):
         return OptionalKind(name, kinds[0])
     if name in _SETS.split():
-        return ModelKind(name, Map, lambda *keys: Map(dict.fromkeys(_keys(keys)), AUTO, is_set=True))
+        return ModelKind(name, Map, lambda *keys: Map(dict.fromkeys(_keys(keys)), AUTO, True, name == "std::set"))
     if name in _MAPS.split():
         return ModelKind(
-            name, Map, lambda *pairs: Map(dict(map(_pair, pairs)), kinds[name != "StringMap"], is_set=False)
+            name, Map, lambda *pairs: Map(dict(map(_pair, pairs)), kinds[name != "StringMap"], False, name == "std::map")
         )
     return None
 

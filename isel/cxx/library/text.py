@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
+from isel.cxx.arithmetic import binary
 from isel.cxx.kinds import Kind, ModelKind
 from isel.cxx.library.containers import Optional, Tuple
 from isel.cxx.modelled import lenient, mutator, spelled, writing
 from isel.cxx.places import Place
-from isel.cxx.values import I8, U64, AbortError, CxxValue, Object, UnknownError, instance, integer
+from isel.cxx.values import I8, U64, AbortError, CxxValue, Object, Unknown, UnknownError, elements, instance, integer
 
 NO_POSITION = U64.of(-1)
+_NOT_TEXT = "the C++ writes to a string what isel cannot print"
 
 
 def text(value: CxxValue) -> str:
@@ -44,6 +47,9 @@ STRING_METHODS = spelled(
         "find_lower find_insensitive": lambda s, part: U64.of(s.lower().find(text(part).lower())),
         "substr": lambda s, start, count=NO_POSITION: s[integer(start) :][: integer(count)],
         "drop_front": lambda s, count=1: s[integer(count) :],
+        "drop_back": lambda s, count=1: s[: len(s) - integer(count)],
+        "front": lambda s: elements(s)[0],
+        "back": lambda s: elements(s)[-1],
         "split": lambda s, separator: Tuple(s.partition(text(separator))[::2]),
         "getAsInteger": writing(_read_integer, 2),
         "append push_back": mutator(lambda s, more: s + text(more)),
@@ -74,15 +80,38 @@ StringSwitch.methods = spelled(
 
 
 class Stream(Object):
-    """What is written to it is dropped."""
+    """It appends to a string, or drops what is written."""
 
     is_handle = True
 
+    def __init__(self, target: Place | None = None) -> None:
+        self._target = target
+
     def operate(self, operator: str, other: CxxValue) -> Any:
-        return self if operator == "<<" else NotImplemented
+        if operator != "<<":
+            return NotImplemented
+        if self._target is not None:
+            is_text = isinstance(other, (str, int))
+            self._target.set(binary("+", self._target.get(), _string(other) if is_text else Unknown(_NOT_TEXT)))
+        return self
+
+    def referents(self) -> Sequence[Any]:
+        return () if self._target is None else [self._target]
+
+
+class _StreamKind(Kind):
+    takes_places = True
+
+    def construct(self, arguments: Sequence[Any]) -> CxxValue:
+        return Stream(instance(arguments[0] if arguments else None, Place))
+
+    def initialize(self, place: Place, arguments: Sequence[Any]) -> None:
+        place.set(self.construct(arguments))
 
 
 def _string(*given: CxxValue) -> str:
+    if len(given) == 2 and isinstance(given[0], str):
+        return given[0][: integer(given[1])]
     if len(given) > 1:
         raise UnknownError("this constructor of a C++ string is not modelled")
     return "".join(str(it) if isinstance(it, int) and not isinstance(it, I8) else text(it) for it in given)
@@ -98,6 +127,8 @@ def _abort(is_reported: bool) -> Any:
 def string_kind(name: str, template: tuple[CxxValue, ...]) -> Kind | None:
     if name in ("StringRef", "Twine", "std::string", "SmallString", "StringLiteral"):
         return ModelKind(name, str, _string)
+    if name in ("raw_svector_ostream", "raw_string_ostream"):
+        return _StreamKind(name)
     if name == "StringSwitch" and template and isinstance(kind := template[0], Kind):
         return ModelKind(name, StringSwitch, lambda subject: StringSwitch(text(subject), kind, Optional()))
     return None
@@ -105,6 +136,8 @@ def string_kind(name: str, template: tuple[CxxValue, ...]) -> Kind | None:
 
 TEXT_FUNCTIONS = spelled(
     {
+        "isdigit std::isdigit isDigit": lambda character: text(I8.of(integer(character))).isdecimal(),
+        "strlen": lambda string: U64(len(text(string))),
         "errs dbgs outs": lambda: Stream(),
         "utostr itostr std::to_string": lambda number: str(integer(number)),
         "llvm_unreachable": _abort(is_reported=False),

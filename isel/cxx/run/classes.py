@@ -9,8 +9,8 @@ from typing import Any, Self
 from isel.cxx.arithmetic import negation
 from isel.cxx.kinds import CONVERTS, EXACT, MISFIT, Braces, Kind, ScalarKind
 from isel.cxx.modelled import invoke
-from isel.cxx.places import Cell, FieldPlace, Operand, Place, value_of
-from isel.cxx.run.expressions import guarded, initialize, kind_of, operand
+from isel.cxx.places import Cell, FieldPlace, Operand, Place, Pointer, value_of
+from isel.cxx.run.expressions import forget, guarded, initialize, kind_of, operand
 from isel.cxx.run.frames import Choices, Frame, Function, Scope
 from isel.cxx.run.functions import Definition, Overloads
 from isel.cxx.text import syntax
@@ -46,6 +46,10 @@ class Instance(Object):
         if self.kind is not other.kind or self.fields.keys() != other.fields.keys():
             return None
         return Instance(self.kind, {name: merge(value, other.fields[name]) for name, value in self.fields.items()})
+
+    def referents(self) -> Sequence[Any]:
+        places = (value.place if isinstance(value, Pointer) else value for value in self.fields.values())
+        return [place for place in places if isinstance(place, Place)]
 
     def _own(self, name: str, *arguments: CxxValue) -> Any:
         scope = self.kind.scope
@@ -111,6 +115,10 @@ class ClassKind(Kind):
     def _fields(self) -> Sequence[syntax.Variable]:
         return () if self.scope.machine.host.is_modelled(self.name) else self._own_fields()
 
+    @property
+    def is_plain_data(self) -> bool:
+        return not self.bases and self.own_method(self.name) is None
+
     def _frame(self, this: Place | None) -> Frame:
         return Frame(self.scope, this, dict(self._variables), Choices())
 
@@ -146,7 +154,9 @@ class ClassKind(Kind):
         if len(arguments) == 1 and self._is_model_of(only := value_of(arguments[0])):
             place.set(only)
         elif self.scope.machine.host.is_modelled(self.name):
-            place.set(Unknown(f"the C++ constructs a {self.name}, which is not modelled"))
+            place.set(doubt := Unknown(f"the C++ constructs a {self.name}, which is not modelled"))
+            for argument in arguments:
+                forget(argument, doubt)
         else:
             unset = {name: Unknown(f"the C++ member {name} has no value") for name in self.field_kinds}
             place.set(Instance(self, unset))
@@ -192,14 +202,27 @@ class ClassKind(Kind):
             self._construct_part(this, _arguments(given[self.name], frame))
         else:
             self._initialize_members(given, frame)
-        unsettled = frame.machine.host.set_later(self.lineage)
-        if unsettled is None:
+        if frame.machine.host.runs_constructor_body(self.lineage):
             return True
+        unsettled = frame.machine.host.set_later(self.lineage, self._run_helpers(constructor, frame))
         for field in self._fields:
             if field.name in unsettled and not field.type.is_reference and not field.type.is_const:
                 doubt = Unknown(f"{self.name}::{field.name} is set by code that isel does not run")
                 FieldPlace(this, field.name).set(doubt)
         return False
+
+    def _run_helpers(self, constructor: Definition, frame: Frame) -> frozenset[str]:
+        """Of a body, only the calls like `fillTable();`. Returns the methods that could be run."""
+        done = set()
+        for statement in constructor.node.body.statements if constructor.node.body else ():
+            match statement:
+                case syntax.Evaluation((syntax.Call(syntax.Name(name), ()),)) if helper := self.own_method(name):
+                    start = frame.machine.mark()
+                    if isinstance(guarded(helper.call, frame.this, (), ()), Unknown):
+                        frame.machine.roll_back(start)
+                    else:
+                        done.add(name)
+        return frozenset(done)
 
     def _initialize_members(self, given: Mapping[str, syntax.Variable], frame: Frame, skipped: int = 0) -> None:
         this = frame.this

@@ -107,11 +107,19 @@ def initialize(place: Place, kind: Kind, node: syntax.Variable, frame: Frame) ->
     if node.arguments is not None and kind.takes_places:
         kind.initialize(place, [operand(argument, frame) for argument in node.arguments])  # type: ignore[attr-defined]
     elif node.arguments is not None:
-        place.set(guarded(kind.construct, [evaluate(argument, frame) for argument in node.arguments]))
+        place.set(_constructed(kind, [operand(argument, frame) for argument in node.arguments]))
     elif node.value is not None:
         place.set(guarded(kind.convert, evaluate(node.value, frame)))
     else:
         place.set(guarded(kind.default, node.name))
+
+
+def _constructed(kind: Kind, operands: Sequence[Operand]) -> CxxValue:
+    made = guarded(kind.construct, operands if kind.takes_places else [value_of(it) for it in operands])
+    if type(kind) is Kind and isinstance(made, Unknown):  # of a class that isel knows nothing about
+        for given in operands:
+            forget(given, made)
+    return made
 
 
 def declare(node: syntax.Variable, given: Operand, frame: Frame) -> Place:
@@ -165,6 +173,8 @@ def _name(node: syntax.Name, frame: Frame) -> Operand:
     owner = this.get() if this else None
     if name == "this" and this is not None:
         return owner if isinstance(owner, Object) and owner.is_handle else Pointer(this)
+    if node.template and (model := host.function(name)) is not None:  # `numeric_limits<T>::digits`
+        return invoke(name, model, None, template_arguments(node.template, frame), ())
     found = NotImplemented
     if name.rpartition("::")[2] in host.supplied_names:
         found = host.supplied(name, None, ())
@@ -250,7 +260,7 @@ def _call(node: syntax.Call, frame: Frame) -> Operand:
         held_this = this if this is None or isinstance(this, Place) else Cell(frame.machine.store, this)
         result = callee.call(held_this, template, operands)
     elif isinstance(callee, Kind):
-        result = guarded(callee.construct, operands if callee.takes_places else [value_of(it) for it in operands])
+        result = _constructed(callee, operands)
     elif callable(callee):
         result = invoke(name, callee, this, template, operands)
     else:
@@ -292,6 +302,12 @@ def forget(given: Operand, doubt: Unknown) -> None:
     is_kept = isinstance(value, Object) and (value.is_handle or isinstance(value, Function))
     if isinstance(given, Place) and isinstance(root, Cell) and not root.is_const and root.born and not is_kept:
         given.set(doubt)
+        forget_referents(value, doubt)
+
+
+def forget_referents(value: CxxValue, doubt: Unknown) -> None:
+    for place in value.referents() if isinstance(value, Object) else ():
+        forget(place, doubt)
 
 
 def _lambda(node: syntax.Lambda, frame: Frame) -> Operand:
@@ -314,7 +330,7 @@ def _unary(node: syntax.Unary, frame: Frame) -> Operand:
     if node.operator == "&":
         return _address(given, value, frame)
     if node.operator == "sizeof":
-        return guarded(_size_of, value if isinstance(value, (Kind, Vector)) else kind_like(value))
+        return guarded(_size_of, value if isinstance(value, (Kind, Vector, str)) else kind_like(value))
     if node.operator != "*":
         return guarded(unary, node.operator, value)
     if isinstance(value, Vector):
@@ -325,6 +341,8 @@ def _unary(node: syntax.Unary, frame: Frame) -> Operand:
 
 
 def _size_of(what: CxxValue) -> CxxValue:
+    if isinstance(what, str):  # a literal
+        return U64(len(what) + 1)
     if isinstance(what, Vector):
         return binary("*", U64(len(what.items)), _size_of(what.kind))
     return U64(what.bits // 8) if isinstance(what, NumberKind) else Unknown("the size of a C++ class is not known")
@@ -350,6 +368,8 @@ def _binary(node: syntax.Binary, frame: Frame) -> Operand:
     try:
         if operator == "[]":
             return _element(given, left, right)
+        if isinstance(right, Unknown):
+            forget_referents(left if operator == "<<" else None, right)
         if type(left) is Vector and operator == "+":
             return Pointer.into(given, integer(right))
         return binary(operator, left, right)

@@ -8,7 +8,7 @@ from typing import Any
 
 from isel.cxx.kinds import AUTO, CONVERTS, MISFIT, kind_like
 from isel.cxx.places import Operand, Place, value_of
-from isel.cxx.run.expressions import bound, evaluate, forget, guarded, kind_of, operand
+from isel.cxx.run.expressions import bound, evaluate, forget, forget_referents, guarded, kind_of, operand
 from isel.cxx.run.frames import Choices, Frame, Function, Return, Scope
 from isel.cxx.run.paths import explore
 from isel.cxx.run.statements import execute
@@ -157,6 +157,7 @@ class Definition(Function):
             raise stuck
         for changed in self._changeable(this, operands):
             if changed is this and this is not None:
+                forget_referents(this.get(), stuck.unknown)
                 this.set(stuck.unknown)
             else:
                 forget(changed, stuck.unknown)

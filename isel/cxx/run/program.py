@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 from isel.cxx.kinds import AUTO, Kind, arithmetic_kind
 from isel.cxx.library.text import STRING_METHODS
 from isel.cxx.modelled import invoke
-from isel.cxx.places import Cell, Operand, Place, value_of
+from isel.cxx.places import Cell, Operand, Place, Pointer, value_of
+from isel.cxx.library.containers import UNIQUE_POINTER_METHODS
 from isel.cxx.run.classes import ClassKind, Instance
 from isel.cxx.run.expressions import guarded, initialize, kind_of
 from isel.cxx.run.frames import Callee, Choices, Frame, Function, Machine, Scope
@@ -154,6 +155,8 @@ class Program:
     def method(self, receiver: CxxValue, name: str) -> Callee | None:
         if isinstance(receiver, str):
             return STRING_METHODS.get(name)
+        if receiver is None or isinstance(receiver, Pointer):
+            return UNIQUE_POINTER_METHODS.get(name)
         if not isinstance(receiver, Object):
             return getattr(receiver, "methods", {}).get(name)  # some of LLVM's classes are integers with methods
         if isinstance(receiver, Instance):
@@ -285,6 +288,10 @@ class Names(Scope):
             return modelled  # type: ignore[no-any-return]
         if found:
             return program.overloads(found) if found[0].kind == entries.FUNCTION else program.meaning(found[0])
+        qualifier, _, last = name.rpartition("::")
+        for enum in self._find(qualifier, [entries.ENUM]) if qualifier else ():  # it may include a file
+            if last in (values := program.enumerators(enum)):
+                return values[last]
         return host.missing_constant(name, ["::".join(filter(None, (prefix, name))) for prefix in self._prefixes])
 
     def callee(self, name: str, template: Sequence[CxxValue]) -> Callee | None:
@@ -316,8 +323,11 @@ class Names(Scope):
         return held if isinstance(held, Function) else None
 
     def kind(self, name: str, template: Sequence[CxxValue]) -> Kind | None:
+        """Of class templates, only those that do no more than hold their arguments' types can be constructed."""
         if template:
-            return self.machine.host.kind(name, template)
+            modelled = self.machine.host.kind(name, template)
+            written = None if modelled else self.written_class(name)
+            return modelled or (written if written and written.is_plain_data else None)
         if name not in self._kinds:
             self._kinds[name] = arithmetic_kind(name) or self._find_kind(name)
         return self._kinds[name]

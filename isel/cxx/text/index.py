@@ -8,8 +8,9 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from hashlib import sha256
 from typing import Any
 
@@ -18,7 +19,7 @@ from isel.cxx.text.entries import ENUM, ENUMERATOR, FUNCTION, MACRO, Entry
 from isel.cxx.text.grammar import ENCODING
 from isel.cxx.text.outline import Outline, outline
 from isel.cxx.text.parser import parse_member
-from isel.cxx.text.preprocess import Macro, MacroError, clean, expand, parse_macro
+from isel.cxx.text.preprocess import Macro, MacroError, clean, expand, included, parse_macro
 from isel.support.diagnostics import IselError
 from isel.support.source import cache_directory, read_bytes, write_atomically
 
@@ -27,20 +28,24 @@ class Index:
     """Of the `own` files, which are the target's, of `others`, and of the headers that any of them includes."""
 
     def __init__(
-        self, own: Sequence[str], others: Iterable[str] = (), folders: Sequence[str] = (), skipped: str = "$^"
+        self, own: Sequence[str], others: Iterable[str] = (), folders: Sequence[str] = (), skipped: str = "$^", companions: Callable[[str], Iterable[str]] = lambda header: ()
     ) -> None:
-        """`folders` are searched for includes, and `skipped` matches those that are not to be read."""
+        """`folders` are searched for includes, and `skipped` matches those that are not to be read.
+
+        `companions` gives the files that define what a header declares, where those are wanted too.
+        """
         self.own = frozenset(own)
+        self._folders = folders
         self._outlines: dict[str, Outline] = {}
         self._entries: dict[str, Sequence[Entry]] = {}
         self._sources: dict[str, str] = {}
         self._parsed: dict[tuple[str, int], Sequence[object]] = {}
         self._macros: dict[Entry, Macro] = {}
-        self._read([*own, *others], folders, skipped)
+        self._read([*own, *others], folders, skipped, companions)
         own_names = [self._outlines[file].names for file in own if file in self._outlines]
         self._macro_names = {name for names in own_names for name in names if names[name].endswith("\t0\t\t\n")}
 
-    def _read(self, files: list[str], folders: Sequence[str], skipped: str) -> None:
+    def _read(self, files: list[str], folders: Sequence[str], skipped: str, companions: Callable[[str], Iterable[str]]) -> None:
         path = os.path.join(cache_directory(), "cxx", sha256(ascii(folders or files).encode()).hexdigest()[:32])
         version, cached = _code_digest(), dict[str, Any]()
         with suppress(OSError, ValueError, KeyError, TypeError), open(path, "rb") as stored:
@@ -52,11 +57,11 @@ class Index:
                 if record is None or record[0] != stamp:
                     names, includes, usings = outline(self._source(file))
                     places = [os.path.dirname(file), *folders]
-                    found = [_find(name, places) for name in includes if not re.search(skipped, name)]
+                    found = [_find(name, places) for name in includes if name.endswith(".h") and not re.search(skipped, name)]
                     record = [stamp, names, list(filter(None, found)), usings]
                 records[file] = record
                 self._outlines[file] = Outline(*record[1:])
-                files += record[2]
+                files += [it for header in record[2] for it in (header, *companions(header))]
         if any(record is not cached.get(file) for file, record in records.items()):
             with suppress(OSError, IselError):  # trouble with the cache only costs time
                 os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
@@ -103,21 +108,33 @@ class Index:
         """What the entry's text declares, as nodes of `isel.cxx.text.syntax`."""
         key = entry.file, entry.start
         if key not in self._parsed:
-            text, includes, _ = clean(self.text(entry))
-            for _, offset in includes if entry.kind in (ENUM, ENUMERATOR) else ():
-                text = f"{text[:offset]}{syntax.INCLUDED},{text[offset + len(syntax.INCLUDED) + 1 :]}"
             try:
-                text = expand(text, lambda name, offset: self._macro(name, entry.file, entry.start + offset))
+                text = self._expanded(entry)
                 self._parsed[key] = parse_member(text, entry.line)
             except MacroError as fault:
                 self._parsed[key] = [syntax.Unsupported(f"the huge macro {fault}", entry.line)]
         return self._parsed[key]
 
-    def _macro(self, name: str, file: str, offset: int) -> Macro | None:
+    def _expanded(self, entry: Entry) -> str:
+        source = self.text(entry)
+        text, includes, defines = clean(source)
+        pieces, position = [], 0
+        for name, offset in [*includes, ("", len(text))]:
+            start = entry.start + position
+            pieces.append(expand(text[position:offset], partial(self._macro, entry.file, start)))
+            position = offset
+            if path := name.endswith(".def") and _find(name, [os.path.dirname(entry.file), *self._folders]):
+                macros = {it: parse_macro(source[first:end]) for it, first, end in defines if end and first < offset}
+                pieces.append(included(self._source(path), macros))
+            elif name and entry.kind in (ENUM, ENUMERATOR):
+                pieces.append(f"{syntax.INCLUDED},")
+        return "".join(pieces)
+
+    def _macro(self, file: str, start: int, name: str, offset: int) -> Macro | None:
         if name not in self._macro_names:
             return None
         defined = [it for it in self.entries(name) if it.kind == MACRO and it.file in self.own]
-        earlier = [it for it in defined if it.file == file and it.start < offset]
+        earlier = [it for it in defined if it.file == file and it.start < start + offset]
         usable = earlier or [it for it in defined if it.file != file and it.is_visible_from(file)]
         if not usable or not usable[-1].end:
             return None
@@ -140,7 +157,7 @@ def _stamp(file: str) -> list[int] | None:
 
 
 def _find(name: str, folders: Sequence[str]) -> str:
-    paths = (os.path.normpath(os.path.join(folder, name)) for folder in folders) if name.endswith(".h") else ()
+    paths = (os.path.normpath(os.path.join(folder, name)) for folder in folders)
     return next(filter(os.path.isfile, paths), "")
 
 

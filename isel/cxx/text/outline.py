@@ -58,9 +58,9 @@ class _Finder:
         elif kind in ("namespace_definition", "linkage_specification") and body is not None:
             inner = (*scope, *plain_name(name).split("::")) if name else scope
             self.visit_all(body, inner, is_public and (name is not None or kind != "namespace_definition"))
-        elif kind == "template_declaration" and node.named_children[-1].type not in _CLASSES:
+        elif kind == "template_declaration":
             self.visit(node.named_children[-1], node, scope, is_public)
-        elif kind in _CLASSES and name is not None and body is not None:
+        elif kind in _CLASSES and name is not None and name.type != "template_type" and body is not None:
             clauses = [child for child in node.children if child.type == "base_class_clause"]
             bases = [plain_name(it) for clause in clauses for it in clause.named_children if "specifier" not in it.type]
             self.add(CLASS, scope, plain_name(name), node, False, " ".join(bases))

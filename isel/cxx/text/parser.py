@@ -439,7 +439,9 @@ class Lowering:
             case "lambda_expression":
                 return self._lambda(node)
             case "new_expression":
-                return syntax.Call(syntax.Name("new"), ())
+                given = node.child_by_field_name("arguments")
+                callee = syntax.Name("new", (self._type(_part(node, "type")),))
+                return syntax.Call(callee, self._expressions(given) if given else ())
         raise _NotLoweredError
 
     def _number(self, text: str) -> Expression:

@@ -6,7 +6,7 @@ The code is read as in a build without assertions, in which nothing but NDEBUG i
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 MAX_EXPANSION = 1 << 18  # tokens for one use, and characters for one declaration
@@ -39,11 +39,12 @@ class MacroError(Exception):
     pass
 
 
-def clean(text: str) -> Cleaned:
+def clean(text: str, known: Iterable[str] = ()) -> Cleaned:
+    """`known` are macros that are defined already."""
     text = without_comments(text)
     result = Cleaned("", [], [])
     pieces, position = list[str](), 0
-    defined = {"NDEBUG"}
+    defined = {"NDEBUG", *known}
     branches: list[bool | None] = []  # for each open #if: taken, not yet, or None once it is over
     for found in re.finditer(_DIRECTIVE, text):
         is_active = all(branches)
@@ -79,7 +80,9 @@ def without_bodies(text: str) -> str:
         end = found.end()
         if found[0].endswith("{"):
             end = _after_closing(text, end, "{}") - 1
-            pieces += text[position : found.end()], _blank(text[found.end() : end])
+            inside = _blank(text[found.end() : end])
+            # With nothing in them, the grammar may take a function's braces for an initializer's.
+            pieces += text[position : found.end()], inside.replace(" ", ";", found[0].startswith(")"))
             position = max(end, found.end())
         found = opening.search(text, max(end, found.end()))
     return "".join([*pieces, text[position:]])
@@ -208,3 +211,16 @@ def _arguments(tokens: Sequence[str], start: int) -> tuple[list[list[str]] | Non
         elif depth > 1 or token != "(":
             arguments[-1].append(token)
     return None, start
+
+
+def included(text: str, outer: Mapping[str, Macro]) -> str:
+    """A `.def` file, which is a list of uses of the macros that its includer defines, expanded and on one line."""
+    cleaned, _, defines = clean(text, outer)
+    own: dict[str, list[tuple[int, Macro | None]]] = {}
+    for name, start, end in defines:
+        own.setdefault(name, []).append((start, parse_macro(text[start:end]) if end else None))
+
+    def macro_at(name: str, offset: int) -> Macro | None:
+        return next((macro for start, macro in own.get(name, ())[::-1] if start < offset), outer.get(name))
+
+    return " ".join(expand(cleaned, macro_at).split())

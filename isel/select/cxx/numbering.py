@@ -97,6 +97,8 @@ class Numbering:
         space, _, last = name.rpartition("::")
         if not space.endswith("ISD") or "::" in space or not last.isidentifier():
             return None
+        if name in self._enumerated:  # from a file that the enumeration includes
+            return self._enumerated[name]
         if name not in self._invented:
             is_listed = sum(known.startswith(space + "::") for known in self._enumerated) > 3
             if is_listed and name not in self._operators and not name.startswith("ISD::VP_"):

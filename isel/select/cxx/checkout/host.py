@@ -27,7 +27,7 @@ from isel.select.cxx.target.machine import (
     Options,
     SubtargetMethods,
     machine_methods,
-    make_unique,
+    allocate,
 )
 from isel.select.cxx.target.registers import REGISTER_FUNCTIONS
 from isel.select.cxx.target.triple import Triple
@@ -100,16 +100,14 @@ class CheckoutHost(LlvmHost):
         )
 
     def function(self, name: str) -> Callable[..., Any] | None:
-        if name == "std::make_unique":
-            return Model(make_unique, places=range(1, 16), takes_unknown=True)
+        if name in ("std::make_unique", "new"):
+            return Model(lambda *given: allocate(self.env, *given), places=range(1, 16), takes_unknown=True)
         if name == "DataLayout::getManglingComponent":
             return lambda triple: ""  # selection does not depend on it
         found = self.selector.functions.get(name) or REGISTER_FUNCTIONS.get(name) or super().function(name)
         return found or self.generated.function(name)
 
     def missing_function(self, name: str, receiver: CxxValue, arguments: Sequence[CxxValue]) -> CxxValue:
-        if isinstance(receiver, Pointer) and name == "get":  # of a std::unique_ptr
-            return receiver
         owner = f"{receiver.classes[0]}::" if isinstance(receiver, Object) else ""
         return Unknown(f"the C++ function {owner}{name}() is not modelled", name.rpartition("::")[2])
 
@@ -128,12 +126,12 @@ class CheckoutHost(LlvmHost):
         found = re.fullmatch(_GENERATED, class_name)
         return f"Target{found[1]}Info" if found else ""
 
-    def set_later(self, classes: Sequence[str]) -> Container[str] | None:
-        """A TargetLowering's constructor is too long to run, and lowering goes on filling in a MachineFunctionInfo."""
-        index = self.env.evaluator.program.index
-        if index is None or {"TargetLowering", "MachineFunctionInfo"}.isdisjoint(classes):
-            return None
-        return assigned_names(index, tuple(classes))
+    def runs_constructor_body(self, classes: Sequence[str]) -> bool:
+        """A TargetLowering's is too long to run, and lowering goes on filling in a MachineFunctionInfo."""
+        return {"TargetLowering", "MachineFunctionInfo"}.isdisjoint(classes)
+
+    def set_later(self, classes: Sequence[str], methods_run: frozenset[str]) -> Container[str]:
+        return assigned_names(self.env.evaluator.program.index, tuple(classes), methods_run)
 
     def gives_effects(self, value: CxxValue, is_const: bool) -> bool:
         held = value.place.get() if isinstance(value, Pointer) else value

@@ -30,7 +30,13 @@ _CHANGED = r"\b(\w+)\s*(?:[-+*|&]?=[^=]|\+\+|--|[.[])"  # assigned to, indexed o
 @lru_cache(maxsize=4)
 def _index(root: str, folder: str, stamps: tuple[tuple[str, float], ...]) -> Index:
     others = [os.path.join(root, path) for path in _GENERIC]
-    return Index([path for path, _ in stamps], others, [folder, os.path.join(root, "include")], _SKIPPED)
+    return Index([path for path, _ in stamps], others, [folder, os.path.join(root, "include")], _SKIPPED, _companions)
+
+
+def _companions(header: str) -> list[str]:
+    """Some back ends ask a library of LLVM's about the names of architectures and CPUs."""
+    is_wanted = header.endswith("TargetParser.h") or header.endswith("TargetParserCommon.h")
+    return [re.sub(r"include.llvm(.\w+.\w+)\.h$", r"lib\1.cpp", header)] if is_wanted else []
 
 
 def index_of(root: str, folder: str) -> Index:
@@ -75,10 +81,10 @@ def machine_class(index: Index, architecture: str) -> tuple[str, str] | None:
 
 
 @lru_cache(maxsize=16)
-def assigned_names(index: Index, classes: tuple[str, ...]) -> frozenset[str]:
+def assigned_names(index: Index, classes: tuple[str, ...], methods_run: frozenset[str]) -> frozenset[str]:
     """The names that the methods of the target's classes may assign to, other than in a constructor's initializers."""
     names: set[str] = set()
-    for entry in (method for name in classes for method in index.methods(name)):
+    for entry in (method for name in classes for method in index.methods(name) if method.name not in methods_run):
         head, _, body = index.text(entry).partition("{")
         if not re.search(r"\)\s*const\b", head):
             names.update(re.findall(_CHANGED if "&" not in head.partition("(")[0] else r"\w+", body))

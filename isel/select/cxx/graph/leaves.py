@@ -125,6 +125,7 @@ LEAF_CLASSES: dict[str, Functions] = {
     "JumpTableSDNode": {**_SYMBOLIC, "getIndex": lambda p: int(_held(p).name)},
     "MCSymbolSDNode": {"getMCSymbol": lambda p: Referent(Symbol("", text=p.node.details))},
     "FrameIndexSDNode": {"getIndex": _held},
+    "MDNodeSDNode": {"getMD": lambda p: Unknown("a dump does not show metadata")},
     "RegisterSDNode": {"getReg": lambda p: p.env.numbering.register(_held(p))},
     "CondCodeSDNode": {"get": lambda p: CONDITIONS[_held(p)]},
     "VTSDNode": {"getVT": lambda p: ValueType(_held(p))},

@@ -97,6 +97,7 @@ class GlobalValue(Object):
 
 GlobalValue.methods = spelled(
     {
+        "getParent": lambda it: Unknown("isel does not model the module of a global"),
         "getName": lambda it: it.symbol.name,
         "isThreadLocal": lambda it: it.is_thread_local,
         "getAddressSpace": GlobalValue.address_space,

@@ -9,7 +9,7 @@ from isel.cxx.arithmetic import binary
 from isel.cxx.kinds import Kind
 from isel.cxx.library.text import text
 from isel.cxx.modelled import Functions, Model, lenient, mutator, spelled, writing
-from isel.cxx.places import Cell, FieldPlace, Operand, Place, Pointer
+from isel.cxx.places import Cell, FieldPlace, Operand, Place, Pointer, value_of
 from isel.cxx.run.classes import ClassKind, Instance
 from isel.cxx.values import CxxValue, Object, Unknown, elements, instance, integer
 from isel.select.cxx.environment import Environment
@@ -18,6 +18,7 @@ from isel.select.cxx.target.instructions import Record
 from isel.select.subtarget import Subtarget, split_features
 from isel.table.description import Processor
 
+_WORTH_CONSTRUCTING = {"TargetSubtargetInfo", "TargetLowering", "TargetInstrInfo", "TargetRegisterInfo"}
 # The fields of TargetOptions that each function's attributes set.
 _FLOAT_OPTIONS = {
     "UnsafeFPMath": "unsafe-fp-math",
@@ -43,7 +44,7 @@ def chosen(env: Environment, option: str, prefix: str, values: Mapping[str, str]
 class Options(Object):
     """TargetOptions, and its MCOptions."""
 
-    classes = ("TargetOptions",)
+    classes = ("TargetOptions", "MCTargetOptions")
     methods = spelled({"getABIName": lambda it: it.field("ABIName")})
 
     def __init__(self, env: Environment, assigned: Mapping[str, CxxValue] | None = None) -> None:
@@ -227,11 +228,14 @@ def _bits(subtarget: CxxValue) -> FeatureBits:
     return instance(instance(subtarget, Instance).field("FeatureBits"), FeatureBits)
 
 
-def make_unique(kind: Kind, *arguments: Operand) -> CxxValue:
-    """Only a subtarget is worth constructing: nothing else that a target machine owns bears on selection."""
-    if not isinstance(kind, ClassKind) or "TargetSubtargetInfo" not in kind.lineage:
+def allocate(env: Environment, kind: Kind, *arguments: Operand) -> CxxValue:
+    """`new` and `std::make_unique`. Most of what a target machine owns has no bearing on selection, and is left out."""
+    if isinstance(kind, ClassKind) and not _WORTH_CONSTRUCTING.isdisjoint(kind.lineage):
+        return Pointer(construct_shared(kind, arguments))
+    if env.attributes is not None:
         return Unknown(f"isel does not construct a {kind.name}")
-    return Pointer(construct_shared(kind, arguments))
+    made = kind.construct(arguments if kind.takes_places else [value_of(it) for it in arguments])
+    return Pointer(Cell(env.evaluator.machine.store, made, kind))
 
 
 def construct_shared(kind: ClassKind, arguments: Sequence[Operand]) -> Cell:
