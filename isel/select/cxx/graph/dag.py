@@ -53,7 +53,7 @@ class Graph(Object):
         self.replaced: list[tuple[Value, Value]] = []  # while one node is selected
 
     def field(self, name: str) -> Any:
-        return self.env.lowering if name == "TLI" else NotImplemented
+        return self.env.lowering if name == "TLI" else MachineFunction(self.env) if name == "MF" else NotImplemented
 
     def type(self, argument: CxxValue) -> str:
         name = type_name(argument)
@@ -392,6 +392,7 @@ Graph.methods = DAG_QUERIES | spelled(
         ),
         # Operations and instructions
         "getNode": changing(Graph.node),
+        "CreateStackTemporary": lambda dag, *_: Unknown("a dump does not give the number of the next stack object"),
         "getMemIntrinsicNode": changing(Graph.memory_node),
         "getBitcast": changing(
             lambda dag, kind, value: dag.value(

@@ -136,7 +136,7 @@ def _memory_type(pointer: NodePointer) -> CxxValue:
         return ValueType(name)
     doubt = Unknown(f"the dump does not give the type that {node.name} accesses")
     names = _possible_types(node, access_of(pointer).memory) if pointer.env.has_checkout else []
-    if len(names) == 1:
+    if not any(name.startswith("v") for name in names[1:]):
         pointer.env.has_inferred = True
     return PossibleTypes(names, doubt) if len(names) > 1 else ValueType(names[0]) if names else doubt
 
@@ -152,6 +152,8 @@ def _possible_types(node: Node, memory: MemoryOperand) -> list[str]:
         if len(results) == 1 or not moved.is_vector:
             return [f"v{lanes}{moved.element}" if lanes > 1 else results[0]]
     fitting = [element for element in _ELEMENTS if bits % shape(element).bits == 0]
+    if len(results) == 1 and shape(results[0]).element_bits == bits:  # one lane, as for a broadcast
+        return [element for element in fitting if shape(element).bits == bits]
     vectors = [f"v{bits // shape(element).bits}{element}" for element in fitting]
     return [element for element in fitting if shape(element).bits == bits] + vectors
 
