@@ -232,45 +232,53 @@ def _member(node: syntax.Member, frame: Frame) -> Operand:
 
 
 def _call(node: syntax.Call, frame: Frame) -> Operand:
-    target, scope, host = node.callee, frame.scope, frame.machine.host
-    this: Operand = None
-    receiver: CxxValue = None
-    callee: Callee | CxxValue
-    if type(target) is syntax.Member:
-        name, template = target.name, template_arguments(target.template, frame)
-        this = _owner(target, frame)
-        receiver = this.get() if isinstance(this, Place) else this
-        callee = scope.method(receiver, name)
-        if callee is None and isinstance(held := _field(None, receiver, name), Function):
-            callee = held
-    elif type(target) is syntax.Name and target.name not in frame.variables:
-        name, template = target.name, template_arguments(target.template, frame)
-        callee = scope.method(frame.this.get(), name) if frame.this and not name.startswith("::") else None
-        this = frame.this if callee else None
-        callee = callee or scope.callee(name, template)
-    else:
-        name, template, callee = getattr(target, "name", "an expression"), (), evaluate(target, frame)
+    target, host = node.callee, frame.machine.host
+    is_named = type(target) is syntax.Member or (type(target) is syntax.Name and target.name not in frame.variables)
+    name = getattr(target, "name", "an expression")
+    template = template_arguments(target.template, frame) if is_named else ()  # type: ignore[union-attr]
+    this = _owner(target, frame) if type(target) is syntax.Member else None
+    receiver = this.get() if isinstance(this, Place) else this
+    held = None if is_named else evaluate(target, frame)
     operands = [operand(argument, frame) for argument in node.arguments]
     result: Operand = NotImplemented
     if name.rpartition("::")[2] in host.supplied_names:
         result = host.supplied(name, receiver, [value_of(it) for it in operands])
-    if result is not NotImplemented:
-        pass
-    elif isinstance(callee, Function):
-        held_this = this if this is None or isinstance(this, Place) else Cell(frame.machine.store, this)
-        result = callee.call(held_this, template, operands)
-    elif isinstance(callee, Kind):
-        result = _constructed(callee, operands)
-    elif callable(callee):
-        result = invoke(name, callee, this, template, operands)
-    else:
-        doubt = callee if isinstance(callee, Unknown) else receiver
-        if type(target) is syntax.Member and receiver is None:
-            doubt = Unknown(_NULL)
-        result = _opaque_call(name, doubt, this, operands, frame)
-    if host.observe and not scope.file and not isinstance(callee, Kind):
+    if result is NotImplemented:
+        callee: Callee | CxxValue = held
+        if type(target) is syntax.Member:
+            callee = frame.scope.method(receiver, name) or _callable_field(receiver, name)
+        elif is_named:
+            callee = frame.scope.method(frame.this.get(), name) if frame.this and name[:2] != "::" else None
+            this, callee = (frame.this, callee) if callee else (None, frame.scope.callee(name, template))
+        result = _apply(name, callee, this, template, operands, frame)
+    if host.observe and not frame.scope.file:
         host.observe(name, receiver, [*template, *map(value_of, operands)], value_of(result))
     return frame.placed(result) if type(result) is Unknown else result
+
+
+def _callable_field(receiver: CxxValue, name: str) -> Function | Unknown | None:
+    if receiver is None or isinstance(receiver, Unknown):
+        return Unknown(_NULL) if receiver is None else receiver
+    held = _field(None, receiver, name)
+    return held if isinstance(held, Function) else None
+
+
+def _apply(
+    name: str,
+    callee: Callee | CxxValue,
+    this: Operand,
+    template: Sequence[CxxValue],
+    operands: Sequence[Operand],
+    frame: Frame,
+) -> Operand:
+    if isinstance(callee, Function):
+        place = this if this is None or isinstance(this, Place) else Cell(frame.machine.store, this)
+        return callee.call(place, template, operands)
+    if isinstance(callee, Kind):
+        return _constructed(callee, operands)
+    if callable(callee):
+        return invoke(name, callee, this, template, operands)
+    return _opaque_call(name, callee if isinstance(callee, Unknown) else value_of(this), this, operands, frame)
 
 
 def _opaque_call(name: str, receiver: CxxValue, this: Operand, operands: Sequence[Operand], frame: Frame) -> CxxValue:

@@ -13,10 +13,10 @@ from isel.cxx.places import Cell, Operand, Place, Pointer, value_of
 from isel.cxx.run.frames import Function, Scope
 from isel.cxx.values import CxxValue, Unknown, UnknownError, boolean
 from isel.dag.nodes import Node
-from isel.select.cxx.numbering import Numbering
 from isel.select.hook_context import HookContext
 
 if TYPE_CHECKING:
+    from isel.select.cxx.numbering import Numbering
     from isel.dag.transaction import Transaction
 
 
@@ -41,6 +41,8 @@ class Environment:
 
     @cached_property
     def numbering(self) -> Numbering:
+        from isel.select.cxx.numbering import Numbering
+
         return Numbering(self.table, self.evaluator.program)
 
     def constant(self, name: str) -> CxxValue:

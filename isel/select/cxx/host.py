@@ -6,50 +6,43 @@ checkout and among isel's models. Without a checkout, the feature records come l
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from isel.cxx.host import Host
 from isel.cxx.kinds import Kind
-from isel.cxx.library.alignment import Align, Size
-from isel.cxx.library.floats import APFloat
-from isel.cxx.library.integers import APInt
-from isel.cxx.library.standard import FUNCTIONS, StandardHost
 from isel.cxx.modelled import Functions, lenient, spelled
-from isel.cxx.values import CxxValue, Enumerator, Object, Unknown, UnknownError, Unnumbered, instance, smallest_int
+from isel.cxx.values import CONDITION_CODES, CxxValue, Enumerator, Object, Unknown, UnknownError, Unnumbered, instance, smallest_int
 from isel.dag.nodes import Value
 from isel.select.cxx.environment import Environment
-from isel.select.cxx.graph.dag import NODE_ITERATOR_METHODS, Graph
-from isel.select.cxx.graph.leaves import CONDITION_FUNCTIONS, CONDITIONS, LEAF_CLASSES
-from isel.select.cxx.graph.memory import MEMORY_CLASSES, ORDERING_FUNCTIONS
-from isel.select.cxx.graph.nodes import NodePointer, NodeValue, node_kinds
-from isel.select.cxx.graph.queries import NODE_FUNCTIONS
-from isel.select.cxx.graph.types import INVALID, TYPE_FUNCTIONS, TYPE_KINDS, ValueType
-from isel.select.cxx.target.function import MachineFunction
 from isel.select.hooks import call_hook
 
-NodePointer.by_class |= {**LEAF_CLASSES, **MEMORY_CLASSES}
-NodePointer.by_class["SDNode"] = {**NodePointer.by_class["SDNode"], **NODE_ITERATOR_METHODS}
+if TYPE_CHECKING:
+    from isel.select.cxx.models import Models
 
 _GENERIC = ("ISD::", "AtomicOrdering::")
 _TRUTH_WORDS = {"": True, "true": True, "false": False}
-_LLVM_FUNCTIONS = {**NODE_FUNCTIONS, **TYPE_FUNCTIONS, **CONDITION_FUNCTIONS}
+_OWNERS = ("Subtarget", "TM", "this", "TLI", "TII", "HST", "PPCSubTarget", "Options")
 
 
-class LlvmHost(StandardHost):
+class LlvmHost(Host):
     """What is the same with a checkout and without."""
 
     def __init__(self, env: Environment, hooked: Mapping[str, Callable[..., Any]]) -> None:
         settings = env.context.settings
-        super().__init__(settings.options)
         self.env = env
-        self.dag = Graph(env)
         self._hooked = hooked
         self._answers = settings.answers
-        self._kinds = {**node_kinds(env), **TYPE_KINDS}
         self.supplied_names = {*hooked, *(name.removesuffix("()").rpartition("::")[2] for name in settings.answers)}
+
+    @cached_property
+    def models(self) -> Models:
+        """Most of a bundled table's predicates are answered by hooks, which spares importing these."""
+        from isel.select.cxx.models import Models
+
+        return Models(self.env)
 
     def supplied(self, name: str, receiver: CxxValue, arguments: Sequence[CxxValue]) -> Any:
         if name.startswith((*_GENERIC, "MVT::")) or not self.is_owner(receiver):
@@ -60,7 +53,7 @@ class LlvmHost(StandardHost):
                 return self.from_python(parse_answer(self._answers[key]))
         if last not in self._hooked:
             return NotImplemented
-        plain = [to_python(argument) for argument in arguments if argument is None or not self.is_owner(argument)]
+        plain = [self.to_python(argument) for argument in arguments if argument is None or not self.is_owner(argument)]
         try:
             doubt = next((argument for argument in plain if isinstance(argument, Unknown)), None)
             return self.from_python(call_hook(self._hooked[last], self.env.context, *plain)) if doubt is None else doubt
@@ -69,14 +62,22 @@ class LlvmHost(StandardHost):
 
     def is_owner(self, value: CxxValue) -> bool:
         """Whether it is one of the objects that the C++ reaches queries through, as the subtarget is."""
-        return value is None or isinstance(value, (Graph, MachineFunction, Unknown))
+        return value is None or isinstance(value, Unknown) or getattr(value, "answers_queries", False)
 
     def is_query(self, name: str, receiver: CxxValue, result: CxxValue) -> bool:
-        is_library = name in FUNCTIONS or name in _LLVM_FUNCTIONS or name in ORDERING_FUNCTIONS
-        is_constant = name.startswith((*_GENERIC, "MVT::")) or super().constant(name) is not NotImplemented
+        is_modelled = self.models.function(name) or self.models.constant(name) is not NotImplemented
         is_named = isinstance(result, (Unnumbered, Enumerator)) and result.name.endswith(name)
-        is_answer = isinstance(result, (int, float, Unnumbered, ValueType, Unknown)) and not is_named
-        return is_answer and self.is_owner(receiver) and not is_library and not is_constant
+        is_answer = isinstance(result, (int, float, Unnumbered, Unknown)) or "MVT" in getattr(result, "classes", ())
+        is_constant = is_named or name.startswith(_GENERIC) or self.kind(name, ()) is not None
+        return is_answer and self.is_owner(receiver) and not is_modelled and not is_constant
+
+    def to_python(self, value: CxxValue) -> Any:
+        """As a hook is given it."""
+        if isinstance(value, (Unnumbered, Enumerator)):
+            return value.name
+        if isinstance(value, (int, float)) and not isinstance(value, bool):
+            return int(value) if isinstance(value, int) else float(value)
+        return self.models.to_python(value) if isinstance(value, Object) else value
 
     def from_python(self, value: object) -> CxxValue:
         if isinstance(value, (bool, float, Unknown)):
@@ -84,25 +85,13 @@ class LlvmHost(StandardHost):
         if isinstance(value, int):
             return smallest_int(value)
         if isinstance(value, str):
-            return CONDITIONS.get(value, Unnumbered(value))
+            return self.constant(value) if value in CONDITION_CODES else Unnumbered(value)  # type: ignore[no-any-return]
         if isinstance(value, Value):
-            return NodeValue.of(self.env, value)
+            return self.models.dag.value(value)
         return Unknown("a hook gave a value that C++ cannot use")
 
     def constant(self, name: str) -> Any:
-        space, _, last = name.rpartition("::")
-        if space in ("MVT", "MVT::SimpleValueType") and (last == INVALID or not re.fullmatch(r"[A-Z_]+|get.*", last)):
-            return ValueType(last)
-        if space in ("ISD", "ISD::CondCode") and f"ISD::{last}" in CONDITIONS:
-            return CONDITIONS[f"ISD::{last}"]
-        if space == "Intrinsic" and last in self._intrinsics:
-            return self._intrinsics[last]
-        return super().constant(name)
-
-    @cached_property
-    def _intrinsics(self) -> Mapping[str, int]:
-        numbers = self.env.table.intrinsic_numbers
-        return {name[5:].replace(".", "_"): number for name, number in numbers.items()} | {"not_intrinsic": 0}
+        return self.models.constant(name)
 
     def missing_constant(self, name: str, meanings: Sequence[str]) -> CxxValue:
         if "::" in name:
@@ -110,12 +99,10 @@ class LlvmHost(StandardHost):
         return Unknown(f"the C++ variable {name} has no hook", name)
 
     def function(self, name: str) -> Callable[..., Any] | None:
-        if name in ORDERING_FUNCTIONS:
-            return lambda ordering: ORDERING_FUNCTIONS[name](self.env, ordering)
-        return _LLVM_FUNCTIONS.get(name) or super().function(name)
+        return self.models.function(name)
 
     def kind(self, name: str, template: Sequence[CxxValue]) -> Kind | None:
-        return self._kinds.get(name) or super().kind(name, template)
+        return self.models.kind(name, template)
 
     def mark(self) -> Any:
         return self.env.transaction and self.env.transaction.savepoint()
@@ -131,7 +118,7 @@ class LlvmHost(StandardHost):
 class _Owner(Object):
     """Without a checkout, it plays the subtarget, the target machine and all their parts."""
 
-    is_handle = True
+    is_handle = answers_queries = True
 
     def __init__(self, host: RecordsHost) -> None:
         self._host = host
@@ -150,14 +137,12 @@ class RecordsHost(LlvmHost):
 
     def __init__(self, env: Environment, hooked: Mapping[str, Callable[..., Any]]) -> None:
         super().__init__(env, hooked)
-        owner = env.machine = env.subtarget = _Owner(self)
-        function = MachineFunction(env)
-        self._owners: dict[str, CxxValue] = {
-            **dict.fromkeys(("Subtarget", "TM", "this", "TLI", "TII", "HST", "PPCSubTarget", "Options"), owner),
-            "CurDAG": self.dag,
-            "MF": function,
-        }
-        self._functions: Functions = spelled(
+        self._owner = env.machine = env.subtarget = _Owner(self)
+
+    @cached_property
+    def _functions(self) -> Functions:
+        env, owner, function = self.env, self._owner, self.models.function_of_block
+        return spelled(
             {
                 "getSubtarget getInfo getTarget getTargetMachine getDataLayout": lenient(lambda *given: owner),
                 "getFunction getMachineFunction": lambda: function,
@@ -168,13 +153,12 @@ class RecordsHost(LlvmHost):
         )
 
     def _immediate(self, type: str) -> Callable[..., CxxValue]:
-        return lambda value, location: self.dag.constant(value, ValueType(type), is_target=True)
-
-    def is_owner(self, value: CxxValue) -> bool:
-        return isinstance(value, _Owner) or super().is_owner(value)
+        return lambda value, location: self.models.dag.constant(value, Unnumbered(type), is_target=True)
 
     def constant(self, name: str) -> Any:
-        return self._owners[name] if name in self._owners else super().constant(name)
+        if name in ("CurDAG", "MF"):
+            return self.models.dag if name == "CurDAG" else self.models.function_of_block
+        return self._owner if name in _OWNERS else super().constant(name)
 
     def function(self, name: str) -> Callable[..., Any] | None:
         return self._functions.get(name) or super().function(name)
@@ -195,18 +179,3 @@ def parse_answer(text: str) -> bool | int | str:
     with suppress(ValueError):
         return int(text, 0)
     return _TRUTH_WORDS.get(text.lower(), text)
-
-
-def to_python(value: CxxValue) -> Any:
-    """As a hook is given it."""
-    if isinstance(value, (Unnumbered, Enumerator, ValueType)):
-        return value.name
-    if isinstance(value, NodePointer):
-        return value.held
-    if isinstance(value, (APInt, APFloat, Align, Size)) or (isinstance(value, NodeValue) and value.held):
-        return value.value
-    if isinstance(value, Object):
-        return Unknown("a hook cannot be given this C++ object")
-    if isinstance(value, (int, float)) and not isinstance(value, bool):
-        return int(value) if isinstance(value, int) else float(value)
-    return value

@@ -12,8 +12,7 @@ from isel.cxx.values import I64, CxxValue, Unknown, truth
 from isel.dag.nodes import CONSTANTS, Node, Value
 from isel.dag.versions import FIRST_TO_MARK_DIVERGENCE
 from isel.select.cxx.environment import Environment
-from isel.select.cxx.graph.nodes import NodePointer, NodeValue
-from isel.select.cxx.host import LlvmHost, RecordsHost, to_python
+from isel.select.cxx.host import LlvmHost, RecordsHost
 from isel.select.hook_context import HookContext
 from isel.select.hooks import Hooks
 
@@ -43,26 +42,16 @@ class CxxRunner:
     def evaluate(self, code: str, result: str, variables: Mapping[str, Operand] | None = None) -> CxxValue:
         return self.env.evaluator.evaluate(code, result, variables, None, self.env.scope)
 
-    def _arguments(self, code: str, value: Value, operands: Sequence[Value] = ()) -> dict[str, Operand]:
-        env, node = self.env, value.node
-        variables: dict[str, Operand] = dict.fromkeys(("N", "Node"), NodePointer(env, node))
-        variables["Op"] = variables["V"] = NodeValue.of(env, value)
-        if operands:
-            variables["Operands"] = Vector([NodeValue.of(env, operand) for operand in operands])
-        if "Imm" in code and node.opcode in CONSTANTS and isinstance(node.value, int):
-            variables["Imm"] = I64.of(node.value)
-        return variables
-
     def pattern_predicate(self, code: str) -> bool | Unknown:
         return truth(self.evaluate(code, "bool"))
 
     def node_predicate(self, code: str, value: Value, operands: Sequence[Value] = ()) -> bool | Unknown:
-        return truth(self.evaluate(code, "bool", self._arguments(code, value, operands)))
+        return truth(self.evaluate(code, "bool", self.host.models.arguments(value, operands)))
 
     def transform(self, code: str, value: Value) -> Value | Unknown:
-        result = self.evaluate(code, "SDValue", self._arguments(code, value))
-        if isinstance(result, NodeValue) and result.held is not None:
-            return result.value
+        result = self.evaluate(code, "SDValue", self.host.models.arguments(value))
+        if isinstance(made := self.host.to_python(result), Value):
+            return made
         return result if isinstance(result, Unknown) else Unknown("the C++ of the transform gives no node")
 
     def complex_pattern(self, pattern: ComplexPattern, value: Value) -> Sequence[Value] | Unknown | None:
@@ -73,15 +62,15 @@ class CxxRunner:
         queries: dict[str, Any] = {}
 
         def observe(name: str, receiver: CxxValue, arguments: Sequence[CxxValue], result: CxxValue) -> None:
-            is_about_node = value is not None and receiver is self.host.dag
+            is_about_node = value is not None and receiver is self.host.models.dag
             if self.host.is_query(name, receiver, result) and not is_about_node:
                 shown = ", ".join(f'"{text}"' for text in arguments if isinstance(text, str))
-                queries[name.rpartition("::")[2] + (f"({shown})" if shown else "")] = to_python(result)
+                queries[name.rpartition("::")[2] + (f"({shown})" if shown else "")] = self.host.to_python(result)
 
         self.evaluate("true", "bool")  # whatever has to be set up first is no query
         self.host.observe = observe
         try:
-            self.evaluate(code, "bool", None if value is None else self._arguments(code, value))
+            self.evaluate(code, "bool", None if value is None else self.host.models.arguments(value))
         finally:
             self.host.observe = None
         return queries

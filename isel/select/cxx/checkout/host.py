@@ -47,8 +47,9 @@ _MODELLED = {
 class CheckoutHost(LlvmHost):
     def __init__(self, env: Environment, hooked: Mapping[str, Callable[..., Any]]) -> None:
         super().__init__(env, hooked)
+        self.dag = self.models.dag
         self.selector = SelectorBase(env, self.dag)
-        self._kinds |= {
+        self._kinds: dict[str, Kind] = {
             **{name: NumberKind(name, Register) for name in ("Register", "MCRegister")},
             "Triple": ModelKind("Triple", Triple, lambda name="": Triple(env, text(name))),
             "Attribute": ModelKind("Attribute", Attribute, lambda: Attribute(None)),
@@ -79,7 +80,7 @@ class CheckoutHost(LlvmHost):
         held = value.place.get() if isinstance(value, Pointer) else value
         if isinstance(held, Instance):
             return not _MODELLED.isdisjoint(held.classes)
-        return isinstance(held, Options) or super().is_owner(value)
+        return super().is_owner(value)
 
     def constant(self, name: str) -> Any:
         return BUILTIN_OP_END if name == "ISD::BUILTIN_OP_END" else super().constant(name)
@@ -112,7 +113,7 @@ class CheckoutHost(LlvmHost):
         return Unknown(f"the C++ function {owner}{name}() is not modelled", name.rpartition("::")[2])
 
     def kind(self, name: str, template: Sequence[CxxValue]) -> Kind | None:
-        return PointerKind("auto") if name == "std::unique_ptr" else super().kind(name, template)
+        return PointerKind("auto") if name == "std::unique_ptr" else self._kinds.get(name) or super().kind(name, template)
 
     def method(self, class_name: str, name: str) -> Callable[..., Any] | None:
         if class_name.endswith("GenSubtargetInfo"):

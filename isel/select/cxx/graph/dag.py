@@ -45,7 +45,7 @@ class _Parts(NamedTuple):
 
 class Graph(Object):
     classes = ("SelectionDAG",)
-    is_handle = True
+    is_handle = answers_queries = True
 
     def __init__(self, env: Environment) -> None:
         self.env = env

@@ -46,6 +46,7 @@ class MachineFunction(_Surrounding):
     """It also plays its IR Function, as no method of one means something else in the other."""
 
     classes = ("MachineFunction", "Function")
+    answers_queries = True
 
     def attributes(self, names: str) -> Mapping[str, str]:
         function = self.env.context.function

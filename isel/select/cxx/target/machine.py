@@ -45,6 +45,7 @@ class Options(Object):
     """TargetOptions, and its MCOptions."""
 
     classes = ("TargetOptions", "MCTargetOptions")
+    answers_queries = True
     methods = spelled({"getABIName": lambda it: it.field("ABIName")})
 
     def __init__(self, env: Environment, assigned: Mapping[str, CxxValue] | None = None) -> None:
