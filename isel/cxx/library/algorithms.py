@@ -70,7 +70,7 @@ def _written(function: Callable[..., CxxValue]) -> Model:
 
 
 def _sort(place: Place, precedes: CxxValue = None) -> None:
-    def is_before(first: CxxValue, second: CxxValue) -> bool:
+    def is_before(first: Any, second: Any) -> bool:
         return boolean(precedes(first, second) if callable(precedes) else binary("<", first, second))
 
     vector = instance(place.get(), Vector)

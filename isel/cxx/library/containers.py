@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from isel.cxx.arithmetic import binary, negation
 from isel.cxx.kinds import AUTO, CONVERTS, EXACT, MISFIT, Braces, Kind, ModelKind, ScalarKind, first_unknown
-from isel.cxx.modelled import Model, lenient, mutator, spelled, writing
+from isel.cxx.modelled import Functions, Model, lenient, mutator, spelled, writing
 from isel.cxx.places import ElementPlace, Fixed, Indexed, Place, Pointer
 from isel.cxx.values import U64, CxxValue, Object, Unknown, UnknownError, boolean, elements, instance, integer
 
@@ -371,7 +371,10 @@ Map.methods = spelled(
     }
 )
 
-UNIQUE_POINTER_METHODS = {"get": lambda pointer: pointer, "reset": mutator(lambda old, new=None: new, takes_unknown=True)}
+UNIQUE_POINTER_METHODS: Functions = {
+    "get": lambda pointer: pointer,
+    "reset": mutator(lambda old, new=None: new, takes_unknown=True),
+}
 _VECTORS = "SmallVector SmallVectorImpl ArrayRef MutableArrayRef std::vector std::initializer_list std::deque"
 _SETS = "SmallPtrSet SmallPtrSetImpl SmallSet DenseSet SmallDenseSet std::set"
 _MAPS = "DenseMap SmallDenseMap std::map std::unordered_map StringMap"
@@ -391,7 +394,9 @@ def container_kind(name: str, template: Sequence[CxxValue]) -> Kind | None:
         return ModelKind(name, Map, lambda *keys: Map(dict.fromkeys(_keys(keys)), AUTO, True, name == "std::set"))
     if name in _MAPS.split():
         return ModelKind(
-            name, Map, lambda *pairs: Map(dict(map(_pair, pairs)), kinds[name != "StringMap"], False, name == "std::map")
+            name,
+            Map,
+            lambda *pairs: Map(dict(map(_pair, pairs)), kinds[name != "StringMap"], False, name == "std::map"),
         )
     return None
 

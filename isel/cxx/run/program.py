@@ -7,10 +7,10 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 from isel.cxx.kinds import AUTO, Kind, arithmetic_kind
+from isel.cxx.library.containers import UNIQUE_POINTER_METHODS
 from isel.cxx.library.text import STRING_METHODS
 from isel.cxx.modelled import invoke
 from isel.cxx.places import Cell, Operand, Place, Pointer, value_of
-from isel.cxx.library.containers import UNIQUE_POINTER_METHODS
 from isel.cxx.run.classes import ClassKind, Instance
 from isel.cxx.run.expressions import guarded, initialize, kind_of
 from isel.cxx.run.frames import Callee, Choices, Frame, Function, Machine, Scope

@@ -28,7 +28,12 @@ class Index:
     """Of the `own` files, which are the target's, of `others`, and of the headers that any of them includes."""
 
     def __init__(
-        self, own: Sequence[str], others: Iterable[str] = (), folders: Sequence[str] = (), skipped: str = "$^", companions: Callable[[str], Iterable[str]] = lambda header: ()
+        self,
+        own: Sequence[str],
+        others: Iterable[str] = (),
+        folders: Sequence[str] = (),
+        skipped: str = "$^",
+        companions: Callable[[str], Iterable[str]] = lambda header: (),
     ) -> None:
         """`folders` are searched for includes, and `skipped` matches those that are not to be read.
 
@@ -45,7 +50,9 @@ class Index:
         own_names = [self._outlines[file].names for file in own if file in self._outlines]
         self._macro_names = {name for names in own_names for name in names if names[name].endswith("\t0\t\t\n")}
 
-    def _read(self, files: list[str], folders: Sequence[str], skipped: str, companions: Callable[[str], Iterable[str]]) -> None:
+    def _read(
+        self, files: list[str], folders: Sequence[str], skipped: str, companions: Callable[[str], Iterable[str]]
+    ) -> None:
         path = os.path.join(cache_directory(), "cxx", sha256(ascii(folders or files).encode()).hexdigest()[:32])
         version, cached = _code_digest(), dict[str, Any]()
         with suppress(OSError, ValueError, KeyError, TypeError), open(path, "rb") as stored:
@@ -57,7 +64,9 @@ class Index:
                 if record is None or record[0] != stamp:
                     names, includes, usings = outline(self._source(file))
                     places = [os.path.dirname(file), *folders]
-                    found = [_find(name, places) for name in includes if name.endswith(".h") and not re.search(skipped, name)]
+                    found = [
+                        _find(name, places) for name in includes if name.endswith(".h") and not re.search(skipped, name)
+                    ]
                     record = [stamp, names, list(filter(None, found)), usings]
                 records[file] = record
                 self._outlines[file] = Outline(*record[1:])

@@ -30,7 +30,7 @@ def parse_code(code: str) -> syntax.Block:
     """The C++ of a `.td` file: an expression, which becomes a `return`, or a function's body."""
     if len(code) > MAX_SIZE:
         return _block([Unsupported(f"code over the limit of {MAX_SIZE:,} characters")], 1)
-    text = clean(code).text.rstrip()
+    text = (clean(code).text if any(sign in code for sign in ("/", "#", "assert", "LLVM_")) else code).rstrip()
     body = text if text.endswith((";", "}")) else f"return ({text}\n);"
     root = concrete_tree(f"void f() {{{body}\n}}")
     block = root.children[0].child_by_field_name("body") if root.child_count == 1 else None

@@ -16,8 +16,8 @@ from isel.dag.nodes import Node
 from isel.select.hook_context import HookContext
 
 if TYPE_CHECKING:
-    from isel.select.cxx.numbering import Numbering
     from isel.dag.transaction import Transaction
+    from isel.select.cxx.numbering import Numbering
 
 
 class Environment:
@@ -33,6 +33,7 @@ class Environment:
         self.transaction: Transaction | None = None
         self.machine: Operand = None  # the TargetMachine
         self.subtarget: Operand = None
+        self.module: CxxValue = None
         self.attributes: Mapping[str, str] | None = None  # in place of the function's, while its subtarget is made
         self.doubtful_features: Mapping[str, Unknown] = {}
         self.has_inferred = False  # a type in memory, from a node's results: a conversion would belie it

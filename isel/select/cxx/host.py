@@ -14,7 +14,17 @@ from typing import TYPE_CHECKING, Any
 from isel.cxx.host import Host
 from isel.cxx.kinds import Kind
 from isel.cxx.modelled import Functions, lenient, spelled
-from isel.cxx.values import CONDITION_CODES, CxxValue, Enumerator, Object, Unknown, UnknownError, Unnumbered, instance, smallest_int
+from isel.cxx.values import (
+    CONDITION_CODES,
+    CxxValue,
+    Enumerator,
+    Object,
+    Unknown,
+    UnknownError,
+    Unnumbered,
+    instance,
+    smallest_int,
+)
 from isel.dag.nodes import Value
 from isel.select.cxx.environment import Environment
 from isel.select.hooks import call_hook
@@ -85,7 +95,7 @@ class LlvmHost(Host):
         if isinstance(value, int):
             return smallest_int(value)
         if isinstance(value, str):
-            return self.constant(value) if value in CONDITION_CODES else Unnumbered(value)  # type: ignore[no-any-return]
+            return self.constant(value) if value in CONDITION_CODES else Unnumbered(value)
         if isinstance(value, Value):
             return self.models.dag.value(value)
         return Unknown("a hook gave a value that C++ cannot use")

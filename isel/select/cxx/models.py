@@ -18,16 +18,16 @@ from isel.cxx.values import I64, CxxValue, Object, Unknown
 from isel.dag.nodes import CONSTANTS, Value
 from isel.select.cxx.environment import Environment
 from isel.select.cxx.graph.dag import NODE_ITERATOR_METHODS, Graph
-from isel.select.cxx.graph.leaves import CONDITION_FUNCTIONS, CONDITIONS, LEAF_CLASSES
+from isel.select.cxx.graph.leaves import CONDITIONS, LEAF_CLASSES, LEAF_FUNCTIONS
 from isel.select.cxx.graph.memory import MEMORY_CLASSES, ORDERING_FUNCTIONS
 from isel.select.cxx.graph.nodes import NodePointer, NodeValue, node_kinds
 from isel.select.cxx.graph.queries import NODE_FUNCTIONS
 from isel.select.cxx.graph.types import INVALID, TYPE_FUNCTIONS, TYPE_KINDS, ValueType
-from isel.select.cxx.target.function import MachineFunction
+from isel.select.cxx.target.function import MachineFunction, Module
 
 NodePointer.by_class |= {**LEAF_CLASSES, **MEMORY_CLASSES}
 NodePointer.by_class["SDNode"] = {**NodePointer.by_class["SDNode"], **NODE_ITERATOR_METHODS}
-_FUNCTIONS = {**NODE_FUNCTIONS, **TYPE_FUNCTIONS, **CONDITION_FUNCTIONS}
+_FUNCTIONS = {**NODE_FUNCTIONS, **TYPE_FUNCTIONS, **LEAF_FUNCTIONS}
 
 
 class Models(StandardHost):
@@ -36,6 +36,7 @@ class Models(StandardHost):
         self.env = env
         self.dag = Graph(env)
         self.function_of_block = MachineFunction(env)
+        env.module = Module(env)
         self._kinds = {**node_kinds(env), **TYPE_KINDS}
 
     def constant(self, name: str) -> Any:

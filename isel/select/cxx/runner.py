@@ -6,10 +6,9 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from isel.cxx.evaluator import Evaluator
-from isel.cxx.library.containers import Vector
 from isel.cxx.places import Operand
-from isel.cxx.values import I64, CxxValue, Unknown, truth
-from isel.dag.nodes import CONSTANTS, Node, Value
+from isel.cxx.values import CxxValue, Unknown, truth
+from isel.dag.nodes import Node, Value
 from isel.dag.versions import FIRST_TO_MARK_DIVERGENCE
 from isel.select.cxx.environment import Environment
 from isel.select.cxx.host import LlvmHost, RecordsHost

@@ -26,15 +26,13 @@ def mark_live_ins(context: HookContext) -> None:
     copies = [node for node in dag.nodes if node.opcode == "ISD::CopyFromReg" and len(node.operands) == 2]
     named = {node: str(node.operands[1].node.value) for node in copies if node.operands[0].node is dag.entry}
     registers = {node: int(name[1:]) for node, name in named.items() if name[1:].isdecimal() and name not in written}
-    pointers = [register for node, register in registers.items() if node.type == "i64"]
-    for node, register in registers.items():
+    is_divergent = _is_divergent if _SHADERS.isdisjoint(function.prefix) else _is_in_vector_register
+    for node in registers:
         if node.is_divergent is None:
-            node.is_divergent = _is_divergent(function, node, register, pointers)
+            node.is_divergent = is_divergent(function, node, registers)
 
 
-def _is_divergent(function: IrFunction, copy: Node, register: int, pointers: list[int]) -> bool | None:
-    if not _SHADERS.isdisjoint(function.prefix):
-        return _is_in_vector_register(function, register)
+def _is_divergent(function: IrFunction, copy: Node, registers: dict[Node, int]) -> bool | None:
     text = function.body.text
     if copy.type in ("i64", "v4i32"):  # a pointer or descriptor that the hardware sets up; arguments come in words
         return False
@@ -43,8 +41,9 @@ def _is_divergent(function: IrFunction, copy: Node, register: int, pointers: lis
         has_scalar_arguments = any("inreg" in argument.attributes for argument in function.arguments)
         is_passed_on = all(user.opcode == "ISD::CopyToReg" for user in copy.users())
         return None if uses_groups or has_scalar_arguments or (is_passed_on and _calls(function)) else True
+    pointers = [register for node, register in registers.items() if node.type == "i64"]
     if pointers:  # a kernel's registers are numbered in the order: work-item, pointers, work-group
-        return register < pointers[0]
+        return registers[copy] < pointers[0]
     uses_items = "workitem.id" in text or "tidig" in text
     return None if _calls(function) or uses_groups == uses_items else uses_items
 
@@ -55,15 +54,17 @@ def _calls(function: IrFunction) -> bool:
     )
 
 
-def _is_in_vector_register(shader: IrFunction, register: int) -> bool | None:
-    """The arguments take registers in order, one for each word. Values that cross blocks take theirs first."""
+def _is_in_vector_register(shader: IrFunction, copy: Node, registers: dict[Node, int]) -> bool | None:
+    """The arguments take registers in order, one for each word, and the copy of word k is node 2k + 2."""
     is_scalar = ["inreg" in argument.attributes for argument in shader.arguments]
     if len(set(is_scalar)) == 1:
         return not is_scalar[0]
     words = [_words(shader, index) for index in range(sum(is_scalar))]
-    if shader.body.block_count > 1 or is_scalar != sorted(is_scalar, reverse=True) or not all(words):
+    if is_scalar != sorted(is_scalar, reverse=True) or not all(words):
         return None
-    return register >= sum(words)
+    first_words = {f"t{2 * word + 2}": word for word in range(sum(words) + 1)}
+    starts = {register - first_words[node.id] for node, register in registers.items() if node.id in first_words}
+    return registers[copy] - starts.pop() >= sum(words) if len(starts) == 1 else None
 
 
 def _words(shader: IrFunction, index: int) -> int:

@@ -26,8 +26,8 @@ from isel.select.cxx.target.machine import (
     FeatureBits,
     Options,
     SubtargetMethods,
-    machine_methods,
     allocate,
+    machine_methods,
 )
 from isel.select.cxx.target.registers import REGISTER_FUNCTIONS
 from isel.select.cxx.target.triple import Triple
@@ -113,7 +113,9 @@ class CheckoutHost(LlvmHost):
         return Unknown(f"the C++ function {owner}{name}() is not modelled", name.rpartition("::")[2])
 
     def kind(self, name: str, template: Sequence[CxxValue]) -> Kind | None:
-        return PointerKind("auto") if name == "std::unique_ptr" else self._kinds.get(name) or super().kind(name, template)
+        return (
+            PointerKind("auto") if name == "std::unique_ptr" else self._kinds.get(name) or super().kind(name, template)
+        )
 
     def method(self, class_name: str, name: str) -> Callable[..., Any] | None:
         if class_name.endswith("GenSubtargetInfo"):

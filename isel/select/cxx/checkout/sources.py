@@ -35,7 +35,7 @@ def _index(root: str, folder: str, stamps: tuple[tuple[str, float], ...]) -> Ind
 
 def _companions(header: str) -> list[str]:
     """Some back ends ask a library of LLVM's about the names of architectures and CPUs."""
-    is_wanted = header.endswith("TargetParser.h") or header.endswith("TargetParserCommon.h")
+    is_wanted = header.endswith(("TargetParser.h", "TargetParserCommon.h"))
     return [re.sub(r"include.llvm(.\w+.\w+)\.h$", r"lib\1.cpp", header)] if is_wanted else []
 
 

@@ -381,6 +381,10 @@ Graph.methods = DAG_QUERIES | spelled(
         "getTargetConstantPool": lambda dag, constant, kind, alignment=None, offset=0, flags=0: dag.symbol(
             "TargetConstantPool", instance(constant, Referent).symbol, kind, offset, flags
         ),
+        "getConstantPool": lambda dag, constant, kind: dag.symbol(
+            "ConstantPool", instance(constant, Referent).symbol, kind, 0, 0
+        ),
+        "getContext": lambda dag: Unknown("isel does not model an LLVMContext"),
         "getTargetBlockAddress": lambda dag, block, kind, offset=0, flags=0: dag.symbol(
             "TargetBlockAddress", instance(block, Referent).symbol, kind, offset, flags
         ),

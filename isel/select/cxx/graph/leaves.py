@@ -11,7 +11,19 @@ from isel.cxx.library.containers import Vector
 from isel.cxx.library.floats import APFloat
 from isel.cxx.library.integers import APInt
 from isel.cxx.modelled import Functions, spelled
-from isel.cxx.values import CONDITION_CODES, I64, U32, CxxValue, Enumerator, Object, Unknown, UnknownError, integer
+from isel.cxx.values import (
+    CONDITION_CODES,
+    I64,
+    U32,
+    CxxValue,
+    Enumerator,
+    Object,
+    Unknown,
+    UnknownError,
+    Unnumbered,
+    instance,
+    integer,
+)
 from isel.dag.floats import is_rounded
 from isel.dag.nodes import Symbol
 from isel.select.cxx.graph.nodes import NodePointer
@@ -86,6 +98,20 @@ def _of_contents(contents: Callable[[NodePointer], Object], names: str) -> Funct
     return {name: forward(name) for name in names.split()}
 
 
+def _pooled_integer(type: CxxValue, value: CxxValue, is_signed: CxxValue = False) -> Referent:
+    held = instance(type, ValueType)
+    printed = f"{held.name} {APInt(held.bits, integer(value)).signed}"
+    return Referent(Symbol(printed, text=printed))
+
+
+def _pool_alignment(pointer: NodePointer) -> CxxValue:
+    """An integer that fits a register is naturally aligned, unless lowering asked for more."""
+    type = _held(pointer).text.partition(" ")[0]
+    if pointer.node.rank < 0 and type in ("i32", pointer.env.context.pointer_type):
+        return Align(int(type[1:]) // 8)
+    return LeastAlign(1, Unknown("the dump does not give a constant's alignment"))
+
+
 def _lanes(pointer: NodePointer) -> Vector:
     return Vector(_held(pointer))
 
@@ -118,7 +144,7 @@ LEAF_CLASSES: dict[str, Functions] = {
             **_SYMBOLIC,
             "getConstVal": lambda p: Referent(_held(p)),
             "isMachineConstantPoolEntry": lambda p: " " not in _held(p).text,  # IR has a type and a value
-            "getAlign getAlignment": lambda p: LeastAlign(1, Unknown("the dump does not give a constant's alignment")),
+            "getAlign getAlignment": _pool_alignment,
         }
     ),
     "BlockAddressSDNode": {**_SYMBOLIC, "getBlockAddress": lambda p: Referent(_held(p))},
@@ -142,8 +168,10 @@ def _is_among(names: str) -> Callable[[CxxValue], bool]:
     return lambda code: integer(code) in [CONDITIONS[f"ISD::SET{name}"] for name in names.split()]
 
 
-CONDITION_FUNCTIONS = spelled(
+LEAF_FUNCTIONS = spelled(
     {
+        "ConstantInt::get": _pooled_integer,
+        "MachinePointerInfo::getConstantPool": lambda function: Unnumbered("constant-pool"),
         "isSignedIntSetCC ISD::isSignedIntSetCC": _is_among("GT GE LT LE"),
         "isUnsignedIntSetCC ISD::isUnsignedIntSetCC": _is_among("UGT UGE ULT ULE"),
         "isIntEqualitySetCC ISD::isIntEqualitySetCC": _is_among("EQ NE"),

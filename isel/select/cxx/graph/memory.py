@@ -9,8 +9,8 @@ from isel.cxx.library.alignment import Align, Size
 from isel.cxx.library.containers import Vector
 from isel.cxx.modelled import Functions, declining, spelled
 from isel.cxx.places import Pointer
-from isel.cxx.values import I64, U32, U64, CxxValue, Object, Unknown, UnknownError
-from isel.dag.memory import MemoryOperand
+from isel.cxx.values import I64, U32, U64, CxxValue, Object, Unknown, UnknownError, Unnumbered, instance, integer
+from isel.dag.memory import MemoryOperand, parse_memory_operand
 from isel.dag.nodes import Node
 from isel.select.cxx.environment import Environment
 from isel.select.cxx.graph.nodes import NodePointer
@@ -29,6 +29,7 @@ _ORDERINGS = {
 }
 _EXTENSIONS = {"sext": "ISD::SEXTLOAD", "zext": "ISD::ZEXTLOAD", "anyext": "ISD::EXTLOAD"}
 _QUALIFIERS = ("volatile", "non-temporal", "dereferenceable", "invariant")  # in the order of their bits, from the third
+_FIRST_WITH_SIZE_TYPES = 13
 _FIRST_WITH_LOCATION_SIZE = 19
 _ELEMENTS = ("i1", "i8", "i16", "i32", "i64", "i128", "f16", "bf16", "f32", "f64", "f128")
 
@@ -117,6 +118,15 @@ Access.methods = _OF_BOTH | spelled(
         "getPseudoValue": lambda a: pseudo_value(a.memory),
     }
 )
+
+
+def new_access(env: Environment, place: CxxValue, flags: CxxValue, size: CxxValue, alignment: CxxValue) -> Access:
+    """Only a plain load from a place with a name, such as the constant pool."""
+    bits = size.bits if isinstance(size, ValueType) else 8 * integer(size)
+    if integer(flags) != 1 or integer(alignment) * 8 != bits or env.table.llvm < _FIRST_WITH_SIZE_TYPES:
+        raise UnknownError("this form of the C++ function getMachineMemOperand() is not modelled")
+    text = f"load (s{bits}) from {instance(place, Unnumbered).name}"
+    return Access(env, instance(parse_memory_operand(text), MemoryOperand))
 
 
 def access_of(pointer: NodePointer) -> Access:

@@ -15,12 +15,13 @@ from isel.cxx.values import U32, U64, CxxValue, Object, Unknown, UnknownError, U
 from isel.support.valuetypes import TypeShape, shape
 
 INVALID = "INVALID_SIMPLE_VALUE_TYPE"
+_TYPE_CLASSES = ("EVT", "MVT", "MVT::SimpleValueType", "LLT")
 _SIZED = {"x86mmx": 64, "i64x8": 512, "x86amx": 8192}
 
 
 class ValueType(Object):
     __slots__ = ("name",)
-    classes = ("EVT", "MVT")
+    classes = ("EVT", "MVT")  # it also plays the IR's Type and GlobalISel's LLT
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -96,6 +97,7 @@ def _is_simple(kind: ValueType) -> CxxValue:
 ValueType.methods = spelled(
     {
         "getSimpleVT": lambda t: t,
+        "getTypeForEVT": lenient(lambda t, context: t),
         "isSimple": _is_simple,
         "isValid": lambda t: t.name != INVALID,
         "getScalarType getVectorElementType": lambda t: ValueType(t.shape.element),
@@ -181,7 +183,7 @@ def _made(name: CxxValue = None) -> CxxValue:
 
 
 TYPE_KINDS = {
-    **{name: _TypeKind(name, ValueType, _made, (PossibleTypes,)) for name in ("EVT", "MVT", "MVT::SimpleValueType")},
+    **{name: _TypeKind(name, ValueType, _made, (PossibleTypes,)) for name in _TYPE_CLASSES},
     "SDVTList": ModelKind("SDVTList", TypeList, lambda: TypeList(())),
 }
 TYPE_FUNCTIONS = spelled(

@@ -11,6 +11,7 @@ from isel.cxx.places import Cell, Operand, Place, Pointer, value_of
 from isel.cxx.run.classes import ClassKind
 from isel.cxx.values import U32, CxxValue, Object, Unknown, UnknownError, Unnumbered, instance, integer
 from isel.select.cxx.environment import Environment
+from isel.select.cxx.graph.memory import new_access
 from isel.select.cxx.graph.queries import least_alignment
 from isel.select.cxx.target.globals import ir_module
 
@@ -116,7 +117,8 @@ MachineFunction.methods = spelled(
         "getTarget": lambda it: it.env.machine,
         "getDataLayout": lambda it: data_layout(it.env),
         "getFrameInfo": lambda it: FrameInfo(it.env),
-        "getParent getMMI": lambda it: Module(it.env),
+        "getParent getMMI": lambda it: it.env.module,
+        "getMachineMemOperand": lambda it, *given: new_access(it.env, *given),
         "getName": lambda it: it.env.context.dag.function,
         "createExternalSymbolName": lambda it, name: text(name),
         "hasOptSize optForSize": lambda it: it.has_attribute("optsize", "minsize"),
@@ -130,21 +132,45 @@ MachineFunction.methods = spelled(
 )
 
 
+class _Text(Object):
+    classes = ("MDString", "Metadata")
+    is_handle = True
+    methods = spelled({"getString": lambda it: it.text})
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def is_a(self, name: str) -> bool:
+        return name in self.classes
+
+
 class Module(_Surrounding):
-    def flag(self, name: str, absent: CxxValue = None) -> CxxValue:
-        is_assumed_absent = self.env.attributes is not None and self.env.context.settings.ir is None
-        if is_assumed_absent or f'!"{name}"' not in ir_module(self.env).source.text:
-            return absent
+    def flag(self, name: str) -> str | None:
+        """Its value as the IR spells it. A subtarget is made without the IR, as if that had no flags."""
+        if self.env.attributes is not None and self.env.context.settings.ir is None:
+            return None
+        found = re.search(rf'!"{re.escape(name)}",\s*([^}}]*)\}}', ir_module(self.env).source.text)
+        return found and found[1].strip()
+
+    def metadata(self, name: CxxValue) -> CxxValue:
+        value = self.flag(text(name))
+        if value is None or value.startswith('!"'):
+            return None if value is None else _Text(value[2:-1])
         return Unknown(f"isel does not read the module flag {name}")
+
+    def number(self, name: str) -> CxxValue:
+        digits = (self.flag(name) or "0").rpartition(" ")[2]
+        return U32.of(int(digits[:20])) if digits.isdecimal() else Unknown(f"the module flag {name} is no number")
 
 
 Module.methods = spelled(
     {
         "getModule": lambda it: it,
-        "getModuleFlag": lambda it, name: it.flag(text(name)),
-        "getOverrideStackAlignment": lambda it: it.flag("override-stack-alignment", U32(0)),
-        "getPICLevel": lambda it: it.flag("PIC Level", 0),
-        "getPIELevel": lambda it: it.flag("PIE Level", 0),
+        "getDataLayout": lambda it: data_layout(it.env),
+        "getModuleFlag": Module.metadata,
+        "getOverrideStackAlignment": lambda it: it.number("override-stack-alignment"),
+        "getPICLevel": lambda it: it.number("PIC Level"),
+        "getPIELevel": lambda it: it.number("PIE Level"),
     }
 )
 
@@ -157,27 +183,6 @@ class FrameInfo(_Surrounding):
             "isFixedObjectIndex": lambda it, index: integer(index) < 0,
         }
     )
-
-
-class DataLayout(Object):
-    is_handle = True
-
-    def __init__(self, description: str) -> None:
-        self.parts = description.split("-")
-
-    def pointer_bits(self, space: CxxValue = 0) -> int:
-        sizes = {int(found[1] or 0): int(found[2]) for it in self.parts if (found := re.match(r"p(\d*):(\d+)", it))}
-        return sizes.get(integer(space), sizes.get(0, 64))
-
-
-DataLayout.methods = spelled(
-    {
-        "isBigEndian": lambda it: "E" in it.parts,
-        "isLittleEndian": lambda it: "E" not in it.parts,
-        "getPointerSizeInBits": lambda it, space=0: U32(it.pointer_bits(space)),
-        "getPointerSize": lambda it, space=0: U32(it.pointer_bits(space) // 8),
-    }
-)
 
 
 def data_layout(env: Environment) -> CxxValue:

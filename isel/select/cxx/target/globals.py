@@ -7,11 +7,12 @@ import re
 from isel.cxx.library.alignment import Align, LeastAlign
 from isel.cxx.library.containers import Optional
 from isel.cxx.modelled import spelled
-from isel.cxx.values import U32, CxxValue, Object, Unknown, UnknownError
+from isel.cxx.values import U32, CxxValue, Object, Unknown, UnknownError, instance
 from isel.dag.memory import MemoryOperand
 from isel.dag.nodes import Symbol
 from isel.ir.module import IrModule, IrVariable
 from isel.select.cxx.environment import Environment
+from isel.select.cxx.target.layout import DataLayout
 from isel.support.diagnostics import IselError
 
 _VALUE = ("Constant", "Value")
@@ -76,19 +77,11 @@ class GlobalValue(Object):
         except IselError as fault:
             raise UnknownError(f"isel cannot read the IR of @{self.symbol.name}") from fault
 
-    def alignment(self) -> CxxValue:
-        """Without a stated one, a variable is at least as aligned as its first scalar, up to a pointer's size."""
-        doubt = Unknown(f"the IR does not state the alignment of @{self.symbol.name}")
+    def alignment(self, layout: CxxValue) -> CxxValue:
         if not self.is_a("GlobalVariable"):
-            return LeastAlign(1, doubt)
-        if stated := self.stated_alignment():
-            return Align(stated)
-        module, type = ir_module(self.env), self.variable.type
-        while (type := module.resolve(type)).kind in ("array", "struct", "vector") and type.members and not type.packed:
-            type = type.members[0]
-        word = int(self.env.context.pointer_type[1:])
-        bits = word if type.kind == "pointer" else min(type.bits, word)
-        return LeastAlign(bits // 8 if bits in (16, 32, 64) and word > 16 else 1, doubt)
+            return LeastAlign(1, Unknown(f"isel does not know the alignment of @{self.symbol.name}"))
+        stated = self.stated_alignment()
+        return Align(stated or instance(layout, DataLayout).variable_alignment(ir_module(self.env), self.variable))
 
     def absolute_range(self) -> CxxValue:
         has_one = "!absolute_symbol" in ir_module(self.env).source.text
@@ -97,12 +90,12 @@ class GlobalValue(Object):
 
 GlobalValue.methods = spelled(
     {
-        "getParent": lambda it: Unknown("isel does not model the module of a global"),
+        "getParent": lambda it: it.env.module,
         "getName": lambda it: it.symbol.name,
         "isThreadLocal": lambda it: it.is_thread_local,
         "getAddressSpace": GlobalValue.address_space,
         "getType": lambda it: _PointerType(it.address_space()),
-        "getPointerAlignment": lambda it, layout: it.alignment(),
+        "getPointerAlignment": GlobalValue.alignment,
         "getAlignment": lambda it: U32(it.stated_alignment()),
         "getAlign": lambda it: Optional(Align(stated)) if (stated := it.stated_alignment()) else Optional(),
         "getAbsoluteSymbolRange": GlobalValue.absolute_range,

@@ -12,7 +12,8 @@ from isel.cxx.library.containers import Vector
 from isel.cxx.modelled import spelled
 from isel.cxx.places import Fixed, Pointer
 from isel.cxx.values import (
-    U16, U32,
+    U16,
+    U32,
     U64,
     CxxValue,
     Object,

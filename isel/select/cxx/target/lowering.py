@@ -6,15 +6,15 @@ import re
 from functools import lru_cache
 
 from isel.cxx.modelled import Functions, spelled
+from isel.cxx.places import Pointer, value_of
 from isel.cxx.run.classes import Instance
 from isel.cxx.run.program import Program
-from isel.cxx.places import Pointer, value_of
 from isel.cxx.text import entries
 from isel.cxx.text.preprocess import without_comments
 from isel.cxx.values import CxxValue, Unknown, boolean, instance
 from isel.select.cxx.environment import Environment
 from isel.select.cxx.graph.types import ValueType
-from isel.select.cxx.target.function import DataLayout
+from isel.select.cxx.target.layout import DataLayout
 
 
 def _pointer_type(this: Instance, layout: CxxValue, space: CxxValue = 0) -> ValueType:

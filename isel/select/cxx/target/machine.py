@@ -13,8 +13,9 @@ from isel.cxx.places import Cell, FieldPlace, Operand, Place, Pointer, value_of
 from isel.cxx.run.classes import ClassKind, Instance
 from isel.cxx.values import CxxValue, Object, Unknown, elements, instance, integer
 from isel.select.cxx.environment import Environment
-from isel.select.cxx.target.function import DataLayout, MachineFunction
+from isel.select.cxx.target.function import MachineFunction
 from isel.select.cxx.target.instructions import Record
+from isel.select.cxx.target.layout import DataLayout
 from isel.select.subtarget import Subtarget, split_features
 from isel.table.description import Processor
 
