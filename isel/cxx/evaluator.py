@@ -32,6 +32,7 @@ class Evaluator:
     def __init__(self, host: Host, index: Index | None = None) -> None:
         self.machine = Machine(host)
         self.program = Program(self.machine, index)
+        self.max_steps = MAX_STEPS
         self._running = 0
         sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_CALL_DEPTH * _FRAMES_FOR_A_CALL))
 
@@ -53,9 +54,9 @@ class Evaluator:
         except AbortError:
             return Unknown("the C++ reaches a point where LLVM aborts")
 
-    def run(self, action: Callable[[], Operand], steps: int = MAX_STEPS) -> CxxValue:
+    def run(self, action: Callable[[], Operand], more_steps: int = 0) -> CxxValue:
         """If the result is unknown or LLVM aborts, which raises `AbortError`, the action has changed nothing."""
-        machine = self.machine
+        machine, steps = self.machine, self.max_steps + more_steps
         start, outer = machine.mark(), (machine.steps, machine.guesses)
         machine.steps, machine.guesses = steps, MAX_GUESSES
         self._running += 1

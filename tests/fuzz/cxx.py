@@ -156,6 +156,8 @@ def code(generator):
 def main():
     pasted = context_for(NODES, pasted=True)
     selector = make_selector(table_of(TREE), Settings("pebble"), None, Reporter())
+    for context in (pasted, selector.context):
+        context.cxx.env.evaluator.max_steps = 2000  # or endless loops would take all the time
     source = (TREE / SOURCE).read_text()
 
     def run(generator, text):

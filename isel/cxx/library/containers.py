@@ -337,9 +337,10 @@ class Map(Indexed):
         return self.with_entries({k: merge(v, other.entries[k]) for k, v in self.entries.items()}) if is_alike else None
 
     def elements(self) -> Sequence[CxxValue]:
-        if not self.is_sorted:
+        if not self.is_sorted and len(self.entries) > 1:
             return super().elements()
-        return [key if self.is_set else Tuple((key, self.entries[key])) for key in sorted(self.entries, key=integer)]
+        keys = sorted(self.entries, key=integer) if len(self.entries) > 1 else self.entries
+        return [key if self.is_set else Tuple((key, self.entries[key])) for key in keys]
 
     def with_entries(self, entries: Mapping[CxxValue, CxxValue]) -> Map:
         return Map(entries, self.kind, self.is_set, self.is_sorted)

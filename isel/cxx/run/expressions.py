@@ -233,6 +233,7 @@ def _member(node: syntax.Member, frame: Frame) -> Operand:
 
 def _call(node: syntax.Call, frame: Frame) -> Operand:
     target, host = node.callee, frame.machine.host
+    frame.machine.steps -= 1
     is_named = type(target) is syntax.Member or (type(target) is syntax.Name and target.name not in frame.variables)
     name = getattr(target, "name", "an expression")
     template = template_arguments(target.template, frame) if is_named else ()  # type: ignore[union-attr]

@@ -13,7 +13,7 @@ from isel.cxx.places import Operand, Place, Store
 from isel.cxx.text import syntax
 from isel.cxx.values import CxxValue, Object, StuckError, Unknown, truth
 
-MAX_STEPS = 100_000  # statements, for one predicate or one node
+MAX_STEPS = 100_000  # statements and calls, for one predicate or one node
 MAX_GUESSES = 400  # unknown conditions that are followed both ways, likewise
 
 

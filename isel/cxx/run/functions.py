@@ -41,7 +41,10 @@ class Definition(Function):
 
     def fit(self, template: Sequence[CxxValue], arguments: Sequence[CxxValue]) -> int:
         """How well the arguments suit it; negative if one does not."""
-        if len(template) > len(self.node.template):
+        missing = self.node.template[len(template) :]
+        if len(template) > len(self.node.template) or any(
+            it.type.name != "typename" and not it.value for it in missing
+        ):
             return -1
         frame = self._frame(None, template, Choices())
         kinds = [guarded(kind_of, parameter.type, frame) for parameter in self.node.parameters]
@@ -183,6 +186,7 @@ class Overloads(Function):
         arguments = [value_of(it) for it in operands]
         fits = [definition.fit(template, arguments) for definition in fitting]
         best = [definition for definition, fit in zip(fitting, fits, strict=True) if fit == max(fits) >= 0]
+        best = [definition for definition in best if not definition.node.template] or best
         signatures = {tuple(it.type[:3] for it in definition.node.parameters) for definition in best}
         return best[0] if len(signatures) == 1 else None  # the rest differ only in `const`
 

@@ -10,7 +10,7 @@ from typing import Any
 from isel.cxx.kinds import Kind, ModelKind, NumberKind, PointerKind
 from isel.cxx.library.text import text
 from isel.cxx.modelled import Functions, Model
-from isel.cxx.places import Pointer
+from isel.cxx.places import Pointer, value_of
 from isel.cxx.run.classes import Instance
 from isel.cxx.values import CxxValue, Object, Unknown, Unnumbered
 from isel.select.cxx.checkout.selection import SelectorBase
@@ -77,7 +77,7 @@ class CheckoutHost(LlvmHost):
         return SubtargetMethods(self.env)
 
     def is_owner(self, value: CxxValue) -> bool:
-        held = value.place.get() if isinstance(value, Pointer) else value
+        held = _pointee(value)
         if isinstance(held, Instance):
             return not _MODELLED.isdisjoint(held.classes)
         return super().is_owner(value)
@@ -137,10 +137,15 @@ class CheckoutHost(LlvmHost):
         return assigned_names(self.env.evaluator.program.index, tuple(classes), methods_run)
 
     def gives_effects(self, value: CxxValue, is_const: bool) -> bool:
-        held = value.place.get() if isinstance(value, Pointer) else value
-        return (held is self.dag and not is_const) or (
-            isinstance(held, Instance) and "SelectionDAGISel" in held.classes
-        )
+        """The DAG, the selector, or an object that holds either."""
+        held = _pointee(value)
+        parts = [_pointee(value_of(field)) for field in held.fields.values()] if isinstance(held, Instance) else []
+        is_selector = (isinstance(it, Instance) and "SelectionDAGISel" in it.classes for it in (held, *parts))
+        return (held is self.dag and not is_const) or any(it is self.dag for it in parts) or any(is_selector)
 
     def takes_effects(self, value: CxxValue) -> bool:
         return isinstance(value, (NodePointer, NodeValue))
+
+
+def _pointee(value: CxxValue) -> CxxValue:
+    return value.place.get() if isinstance(value, Pointer) else value

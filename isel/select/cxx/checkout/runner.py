@@ -10,7 +10,6 @@ from isel.cxx.kinds import Kind
 from isel.cxx.library.containers import Vector
 from isel.cxx.library.integers import APInt
 from isel.cxx.places import Cell, Operand, value_of
-from isel.cxx.run.frames import MAX_STEPS
 from isel.cxx.values import AbortError, CxxValue, Unknown, UnknownError, elements, instance, truth
 from isel.dag.nodes import Node, Value
 from isel.dag.transaction import Transaction
@@ -132,13 +131,13 @@ class CheckoutRunner(CxxRunner):
         has_failed = instance(truth(self.evaluate("SelectInlineAsmMemoryOperand(Op, Code, Out)", "bool", given)), bool)
         return None if has_failed else [dag_value(operand) for operand in elements(found.value)]
 
-    def _run(self, action: Callable[[Cell], Operand], steps: int = MAX_STEPS) -> None:
+    def _run(self, action: Callable[[Cell], Operand], more_steps: int = 0) -> None:
         """Raises `UnknownError` or `Refused`, and then the DAG is as it was."""
         this = instance(self._this(), Cell)
         self.transaction.commit()
         self.host.dag.replaced.clear()
         try:
-            result = self.env.evaluator.run(lambda: action(this), steps)
+            result = self.env.evaluator.run(lambda: action(this), more_steps)
         except AbortError as abort:
             if abort.is_reported:
                 raise Refused(f"{abort} ({abort.place})") from None
@@ -148,8 +147,7 @@ class CheckoutRunner(CxxRunner):
 
     def rewrite(self, method: str) -> None:
         """Run `PreprocessISelDAG` or `PostprocessISelDAG`."""
-        steps = MAX_STEPS + _STEPS_FOR_A_NODE * len(self._context.dag.nodes)
-        self._run(lambda this: self.env.call(this, method), steps)
+        self._run(lambda this: self.env.call(this, method), _STEPS_FOR_A_NODE * len(self._context.dag.nodes))
 
     def select(self, node: Node, by_table: Callable[[Node], None]) -> tuple[Node, str] | None:
         """Run `Select`. If it replaces the node by itself, this returns the new node and the place in the C++."""

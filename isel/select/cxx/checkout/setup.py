@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping
 
+from isel.cxx.arithmetic import binary
 from isel.cxx.library.containers import Optional
 from isel.cxx.places import Cell, Operand, Place, Pointer, value_of
 from isel.cxx.run.classes import ClassKind, Instance
@@ -25,7 +26,7 @@ _RELOCATION_MODELS = {
     "ropi": "ROPI",
     "rwpi": "RWPI",
 }
-_MAX_STEPS = 1_000_000  # some constructors fill in large tables
+_MORE_STEPS = 900_000  # some constructors fill in large tables
 _CODE_MODELS = {name.lower(): name for name in ("Tiny", "Small", "Kernel", "Medium", "Large")}
 
 
@@ -62,7 +63,7 @@ class Setup:
     def _run(self, action: Callable[[], Place]) -> Place:
         made: list[Place] = []
         try:
-            result = self.env.evaluator.run(lambda: made.append(action()) or made[0], _MAX_STEPS)  # type: ignore[func-returns-value]
+            result = self.env.evaluator.run(lambda: made.append(action()) or made[0], _MORE_STEPS)  # type: ignore[func-returns-value]
         except AbortError as abort:
             raise UnknownError(f"LLVM stops before it selects: {abort} ({abort.place})") from None
         instance(result, Instance)
@@ -108,8 +109,17 @@ class Setup:
                 context.opt_level,
                 False,
             ]
-            self._machines[key] = instance(self._run(lambda: construct_shared(kind, arguments)), Cell)
+            machine = self._machines[key] = instance(self._run(lambda: construct_shared(kind, arguments)), Cell)
+            if "code-model" not in settings.options:
+                self._doubt_code_model(machine)
         return self._machines[key]
+
+    def _doubt_code_model(self, machine: Cell) -> None:
+        """llc takes the target's default, and llvmlite and other drivers the small one."""
+        held = instance(machine.value, Instance)
+        if binary("==", held.field("CMModel"), self.env.constant("CodeModel::Small")) is False:
+            doubt = Unknown("it depends on the code model, in which drivers differ: give --option code-model=NAME")
+            machine.value = held.with_field("CMModel", doubt)
 
     def _subtarget(self) -> Place:
         env = self.env

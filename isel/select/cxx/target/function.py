@@ -158,7 +158,7 @@ class Module(_Surrounding):
             return None if value is None else _Text(value[2:-1])
         return Unknown(f"isel does not read the module flag {name}")
 
-    def number(self, name: str) -> CxxValue:
+    def numeric_flag(self, name: str) -> CxxValue:
         digits = (self.flag(name) or "0").rpartition(" ")[2]
         return U32.of(int(digits[:20])) if digits.isdecimal() else Unknown(f"the module flag {name} is no number")
 
@@ -168,9 +168,9 @@ Module.methods = spelled(
         "getModule": lambda it: it,
         "getDataLayout": lambda it: data_layout(it.env),
         "getModuleFlag": Module.metadata,
-        "getOverrideStackAlignment": lambda it: it.number("override-stack-alignment"),
-        "getPICLevel": lambda it: it.number("PIC Level"),
-        "getPIELevel": lambda it: it.number("PIE Level"),
+        "getOverrideStackAlignment": lambda it: it.numeric_flag("override-stack-alignment"),
+        "getPICLevel": lambda it: it.numeric_flag("PIC Level"),
+        "getPIELevel": lambda it: it.numeric_flag("PIE Level"),
     }
 )
 

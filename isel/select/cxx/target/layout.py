@@ -63,7 +63,7 @@ DataLayout.methods = spelled(
     {
         "isBigEndian": lambda it: it.is_big_endian,
         "isLittleEndian": lambda it: not it.is_big_endian,
-        "getPointerSizeInBits": lambda it, space=0: U32(it.pointer_bits(space)),
-        "getPointerSize": lambda it, space=0: U32(it.pointer_bits(space) // 8),
+        "getPointerSizeInBits": lambda it, *space: U32(it.pointer_bits(*space[:1])),
+        "getPointerSize": lambda it, *space: U32(it.pointer_bits(*space[:1]) // 8),
     }
 )
