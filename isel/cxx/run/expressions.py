@@ -57,6 +57,8 @@ def kind_of(node: syntax.Type, frame: Frame) -> Kind:
     kind: Kind | None = frame.variables.get(node.name)
     if node.pointers:
         kind = _pointer_kind(kind.name if isinstance(kind, Kind) else node.name)
+    elif node.definition is not None:
+        kind = frame.scope.local_class(node.definition, frame)
     elif not isinstance(kind, Kind):
         kind = frame.scope.kind(node.name, template_arguments(node.template, frame)) or Kind(node.name)
     for size in reversed(node.dimensions):

@@ -132,7 +132,7 @@ class Scope(ABC):
 class Frame:
     """One way through one call."""
 
-    __slots__ = ("choices", "is_generic", "line", "machine", "result", "scope", "this", "variables")
+    __slots__ = ("choices", "forwards", "is_generic", "line", "machine", "result", "scope", "this", "variables")
 
     def __init__(self, scope: Scope, this: Place | None, variables: dict[str, Any], choices: Choices) -> None:
         self.machine = scope.machine
@@ -143,6 +143,7 @@ class Frame:
         self.is_generic = False  # in a template, where a name may mean something else in each call
         self.line = 0
         self.result: Operand = None
+        self.forwards = False  # it returns what another function in C++ returned
 
     def decide(self, value: CxxValue) -> bool:
         known = truth(value)

@@ -112,7 +112,8 @@ class Definition(Function):
         except AbortError as abort:
             abort.place = abort.place or frame.place
             raise
-        if self.scope.file:
+        inner = frame.machine.last_return
+        if self.scope.file and not (frame.forwards and inner and inner.file == self.scope.file):
             frame.machine.last_return = Return(node.name, self.scope.file, frame.line, value_of(result))
         return result
 

@@ -54,8 +54,10 @@ def _if(node: syntax.If, frame: Frame) -> str | None:
 
 def _jump(node: syntax.Jump, frame: Frame) -> str:
     if node.keyword == "return":
+        earlier = frame.machine.last_return
         frame.result = None if node.value is None else operand(node.value, frame)
         frame.line = node.line
+        frame.forwards = type(node.value) is syntax.Call and frame.machine.last_return is not earlier
     return node.keyword
 
 

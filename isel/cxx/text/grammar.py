@@ -11,6 +11,7 @@ from tree_sitter import Language, Node, Parser
 from isel.cxx.values import F32, I64, U32, U64
 
 ENCODING = "latin-1"  # one character for each byte, so that offsets in the text are those in the file
+_LESS_THAN = "\f<="  # as long as ` < `, and as tightly binding
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "0": "\0"}
 
 
@@ -22,11 +23,18 @@ def _parser() -> Parser:
 def concrete_tree(text: str) -> Node:
     # The grammar takes the first for the start of a cast, and the second for a bit field.
     text = text.replace("(unsigned(", "(uint32_t(").replace("enum : ", "enum _:")
+    # It may also take `a < b && c<1>(d)` for one template. People put no spaces around a template's brackets.
+    text = re.sub(r"(?<!template)(?<!operator) < ", _LESS_THAN, text)
     return _parser().parse(text.encode(ENCODING, "replace")).root_node
 
 
 def text_of(node: Node) -> str:
-    return (node.text or b"").decode(ENCODING)
+    return (node.text or b"").decode(ENCODING).replace(_LESS_THAN, " < ")
+
+
+def operator_of(binary: Node) -> str:
+    sign = binary.children[1]
+    return "<" if sign.type == "<=" and text_of(binary)[sign.start_byte - binary.start_byte + 1] == " " else sign.type
 
 
 def plain_name(node: Node) -> str:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from tree_sitter import Node
 
 from isel.cxx.text import syntax
-from isel.cxx.text.grammar import concrete_tree, number, plain_name, text_of, unescaped
+from isel.cxx.text.grammar import concrete_tree, number, operator_of, plain_name, text_of, unescaped
 from isel.cxx.text.preprocess import clean
 from isel.cxx.text.syntax import Expression, Statement, Type, Unsupported, Variable
 from isel.cxx.values import I8
@@ -214,6 +214,8 @@ class Lowering:
             return Type(" ".join(text_of(node).split()))
         if node.type.endswith("_specifier") and node.type != "placeholder_type_specifier":
             name = node.child_by_field_name("name")
+            if name is None and node.type == "struct_specifier" and node.child_by_field_name("body"):
+                return Type("struct", definition=self._class(node))
             return Type(plain_name(name) if name else "int" if node.type == "enum_specifier" else "anonymous")
         if node.type in (*_NAMES, *_TEMPLATED, "dependent_type"):
             return Type(plain_name(node), self._template_arguments(node))
@@ -255,7 +257,12 @@ class Lowering:
             found = [it for member in members if member.type == "function_definition" for it in self.members(member)]
             return [it for it in found if isinstance(it, syntax.Function) and it.body]
 
-        return syntax.Class(self._type(node).name, tuple(fields), methods, self.line(node))
+        return syntax.Class(
+            plain_name(name) if (name := node.child_by_field_name("name")) else "struct",
+            tuple(fields),
+            methods,
+            self.line(node),
+        )
 
     # Statements
 
@@ -405,7 +412,7 @@ class Lowering:
                 name = plain_name(field).rpartition("::")[2]
                 return syntax.Member(self.expression(children[0]), name, self._template_arguments(field), is_arrow)
             case "binary_expression" | "comma_expression":
-                operator = node.children[1].type
+                operator = operator_of(node)
                 return syntax.Binary(_SPELLED_OPERATORS.get(operator, operator), *map(self.expression, children))
             case "number_literal":
                 return self._number(text_of(node))

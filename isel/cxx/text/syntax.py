@@ -16,6 +16,7 @@ class Type(NamedTuple):
     is_const: bool = False  # of what a pointer or reference leads to
     is_reference: bool = False
     dimensions: tuple[Expression | None, ...] = ()
+    definition: Class | None = None  # of a struct that has no name
 
 
 class Literal(NamedTuple):

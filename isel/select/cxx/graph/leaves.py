@@ -10,7 +10,7 @@ from isel.cxx.library.alignment import Align, LeastAlign
 from isel.cxx.library.containers import Vector
 from isel.cxx.library.floats import APFloat
 from isel.cxx.library.integers import APInt
-from isel.cxx.modelled import Functions, spelled
+from isel.cxx.modelled import Functions, lenient, spelled
 from isel.cxx.values import (
     CONDITION_CODES,
     I64,
@@ -98,6 +98,10 @@ def _of_contents(contents: Callable[[NodePointer], Object], names: str) -> Funct
     return {name: forward(name) for name in names.split()}
 
 
+def _integer_type(bits: int) -> Callable[..., Any]:
+    return lenient(lambda context: ValueType(f"i{bits}"))
+
+
 def _pooled_integer(type: CxxValue, value: CxxValue, is_signed: CxxValue = False) -> Referent:
     held = instance(type, ValueType)
     printed = f"{held.name} {APInt(held.bits, integer(value)).signed}"
@@ -170,6 +174,7 @@ def _is_among(names: str) -> Callable[[CxxValue], bool]:
 
 LEAF_FUNCTIONS = spelled(
     {
+        **{f"Type::getInt{bits}Ty": _integer_type(bits) for bits in (8, 16, 32, 64)},
         "ConstantInt::get": _pooled_integer,
         "MachinePointerInfo::getConstantPool": lambda function: Unnumbered("constant-pool"),
         "isSignedIntSetCC ISD::isSignedIntSetCC": _is_among("GT GE LT LE"),

@@ -43,10 +43,18 @@ class Attribute(Object):
         self.value = value
 
 
-class MachineFunction(_Surrounding):
-    """It also plays its IR Function, as no method of one means something else in the other."""
+class _Properties(Object):
+    """Patterns ask only how far GlobalISel has come, and a function whose DAGs are selected is as it was before."""
 
-    classes = ("MachineFunction", "Function")
+    methods = spelled(
+        {"hasProperty hasFailedISel hasLegalized hasRegBankSelected hasSelected": lambda it, *which: False}
+    )
+
+
+class MachineFunction(_Surrounding):
+    """It also plays its IR Function and that one's attributes, as their methods do not clash."""
+
+    classes = ("MachineFunction", "Function", "AttributeList")
     answers_queries = True
 
     def attributes(self, names: str) -> Mapping[str, str]:
@@ -110,7 +118,7 @@ _SPELLINGS = {"Attribute::OptimizeForSize": "optsize", "Attribute::OptimizeNone"
 
 MachineFunction.methods = spelled(
     {
-        "getFunction": lambda it: it,
+        "getFunction getAttributes": lambda it: it,
         "getSubtarget": lenient(lambda it, *kind: it.env.subtarget),
         "getInfo": lambda it, kind: it.own_info(kind) if it.env.has_checkout else it.env.machine,
         "getRegInfo": lambda it: Unknown("a dump does not give the classes of virtual registers"),
@@ -119,14 +127,15 @@ MachineFunction.methods = spelled(
         "getFrameInfo": lambda it: FrameInfo(it.env),
         "getParent getMMI": lambda it: it.env.module,
         "getMachineMemOperand": lambda it, *given: new_access(it.env, *given),
+        "getProperties": lambda it: _Properties(),
         "getName": lambda it: it.env.context.dag.function,
         "createExternalSymbolName": lambda it, name: text(name),
         "hasOptSize optForSize": lambda it: it.has_attribute("optsize", "minsize"),
         "getDenormalMode": MachineFunction.denormal_mode,
         "hasMinSize": lambda it: it.has_attribute("minsize"),
         "hasOptNone": lambda it: it.has_attribute("optnone"),
-        "hasFnAttribute": lambda it, key: it.attribute(key) is not None,
-        "getFnAttribute": lambda it, key: Attribute(it.attribute(key)),
+        "hasFnAttribute hasFnAttr": lambda it, key: it.attribute(key) is not None,
+        "getFnAttribute getFnAttr": lambda it, key: Attribute(it.attribute(key)),
         "getCallingConv": MachineFunction.calling_convention,
     }
 )
