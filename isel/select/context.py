@@ -47,6 +47,12 @@ class Context(HookContext):
 
         return CheckoutRunner.of(self, self.hooks)
 
+    def symbol_value(self, symbol: str) -> int | None:
+        """Of a subregister index or a register class. An .inc has only their names."""
+        number = self.table.symbol_values.get(symbol)
+        found = self.checkout.host.generated.constant(symbol) if number is None and self.checkout else number
+        return found if isinstance(found, int) else None
+
     def start_block(self, dag: Dag) -> None:
         super().start_block(dag)
         if self.table.mode_pool:  # the function may have other features, and so another mode

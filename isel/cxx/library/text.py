@@ -29,6 +29,15 @@ def _read_integer(digits: str, radix: CxxValue, result: Place) -> bool:
     return False
 
 
+def _consume_integer(string: Place, radix: CxxValue, result: Place) -> bool:
+    whole = text(string.get())
+    rest = whole.lstrip("0123456789")
+    if integer(radix) != 10:
+        raise UnknownError("this form of the C++ function consumeInteger() is not modelled")
+    string.set(rest)
+    return _read_integer(whole[: len(whole) - len(rest)], radix, result)
+
+
 STRING_METHODS = spelled(
     {
         "empty": lambda s: not s,
@@ -47,10 +56,13 @@ STRING_METHODS = spelled(
         "find_lower find_insensitive": lambda s, part: U64.of(s.lower().find(text(part).lower())),
         "substr": lambda s, start, count=NO_POSITION: s[integer(start) :][: integer(count)],
         "drop_front": lambda s, count=1: s[integer(count) :],
+        "take_front": lambda s, count=1: s[: integer(count)],
+        "take_back": lambda s, count=1: s[len(s) - integer(count) :],
         "drop_back": lambda s, count=1: s[: len(s) - integer(count)],
         "front": lambda s: elements(s)[0],
         "back": lambda s: elements(s)[-1],
         "split": lambda s, separator: Tuple(s.partition(text(separator))[::2]),
+        "consumeInteger": writing(_consume_integer, 0, 2),
         "getAsInteger": writing(_read_integer, 2),
         "append push_back": mutator(lambda s, more: s + text(more)),
         "insert": mutator(lambda s, index, more: s[: integer(index)] + text(more) + s[integer(index) :]),

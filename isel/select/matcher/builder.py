@@ -55,7 +55,7 @@ def build(context: Context, root: Node, match: Match, listener: Listener | None 
 
 def _integer(context: Context, step: Step, slots: Sequence[Value]) -> Value:
     type = context.actual_type(step.types[0])
-    if (number := context.table.symbol_values.get(step.symbol)) is not None:
+    if step.symbol and (number := context.symbol_value(step.symbol)) is not None:
         return context.constant(number, type)
     if step.symbol:  # a register class or subregister index, whose number the table does not hold
         return context.leaf("ISD::TargetConstant", type, step.symbol, f"<{step.symbol}>")

@@ -24,6 +24,7 @@ from isel.select.cxx.target.instructions import Generated
 from isel.select.cxx.target.lowering import lowering_methods
 from isel.select.cxx.target.machine import (
     FeatureBits,
+    FeatureList,
     Options,
     SubtargetMethods,
     allocate,
@@ -54,6 +55,7 @@ class CheckoutHost(LlvmHost):
             "Triple": ModelKind("Triple", Triple, lambda name="": Triple(env, text(name))),
             "Attribute": ModelKind("Attribute", Attribute, lambda: Attribute(None)),
             "FeatureBitset": ModelKind("FeatureBitset", FeatureBits, lambda: FeatureBits(env, frozenset())),
+            "SubtargetFeatures": ModelKind("SubtargetFeatures", FeatureList, lambda given="": FeatureList(text(given))),
             "TargetOptions": ModelKind("TargetOptions", Options, lambda: Options(env)),
             **self.selector.kinds,
         }

@@ -7,11 +7,12 @@ from typing import Any
 
 from isel.cxx.arithmetic import binary
 from isel.cxx.kinds import Kind
+from isel.cxx.library.containers import Vector
 from isel.cxx.library.text import text
 from isel.cxx.modelled import Functions, Model, lenient, mutator, spelled, writing
 from isel.cxx.places import Cell, FieldPlace, Operand, Place, Pointer, value_of
 from isel.cxx.run.classes import ClassKind, Instance
-from isel.cxx.values import CxxValue, Object, Unknown, elements, instance, integer
+from isel.cxx.values import CxxValue, Object, Unknown, boolean, elements, instance, integer
 from isel.select.cxx.environment import Environment
 from isel.select.cxx.target.function import MachineFunction
 from isel.select.cxx.target.instructions import Record
@@ -154,6 +155,27 @@ FeatureBits.methods = spelled(
         "reset": mutator(lambda bits, feature: FeatureBits(bits.env, bits.flags - {bits.flag(feature)})),
     }
 )
+
+
+class FeatureList(Object):
+    """SubtargetFeatures."""
+
+    classes = ("SubtargetFeatures",)
+
+    def __init__(self, features: str = "") -> None:
+        self.features = [word for word in features.split(",") if word]
+
+    def added(self, name: CxxValue, is_on: CxxValue = True) -> FeatureList:
+        word = text(name).lower()
+        signed = word if word[:1] in ("+", "-", "") else f"{'+' if boolean(is_on) else '-'}{word}"
+        return FeatureList(",".join([*self.features, signed]))
+
+
+FeatureList.methods = {
+    "AddFeature": mutator(FeatureList.added),
+    "getString": lambda it: ",".join(it.features),
+    "getFeatures": lambda it: Vector(it.features),
+}
 
 
 def enabled_features(env: Environment, cpu: str, tuning: str, features: str) -> frozenset[str]:
