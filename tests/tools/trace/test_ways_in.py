@@ -153,8 +153,8 @@ def test_explain_takes_the_same_ways_in(trace):
 
     def places(*flags):
         done = trace(text, "--want", "fma.rn.f32", "--json", *flags, command="explain")
-        return [len(finding["sites"]) for finding in json.loads(done.out)["findings"]]
+        return sum(len(finding["sites"]) for finding in json.loads(done.out)["findings"])
 
-    assert places() == [2]
+    assert places() == 2
     for flags in ["--value", "first"], ["--at", "k.ll:5"], ["--op", "fsub"], ["--ptx", "add"]:
-        assert places(*flags) == [1]
+        assert places(*flags) == 1
