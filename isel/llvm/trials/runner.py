@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 from contextlib import suppress
@@ -93,6 +94,8 @@ def first_line(error: str) -> str:
 def _outcome(status: int, output: str, errors: str) -> Outcome:
     if not status or _NO_ASSEMBLER in errors:
         return Outcome("", errors, output)
+    if status == -getattr(signal, "SIGVTALRM", 0):
+        return Outcome("LLVM did not finish in the time that a trial is given", errors, "")
     start = found.start() if (found := re.search(_LAST_WORDS, errors)) else len(errors)
     message = re.split(_AFTER_THE_MESSAGE, errors[start:])[0].strip()
     return Outcome(message or f"LLVM crashed (status {status})", errors[:start], "")

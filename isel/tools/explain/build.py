@@ -149,8 +149,9 @@ def _by_known_names(target: Target, table: Table | None, failure: PastedFailure,
     texts = failure.surroundings
     own = first_hint(target.clues.features[0], texts) if target.clues.features else Hint()
     driven = own._replace(value=target.feature_for(own.value)) if own.value else driver_features(texts, set(features))
+    named = cpu_in(texts, set(cpus))  # the first flag for a CPU may be the host's
     return hints._replace(
-        cpu=hints.cpu if hints.cpu.value else cpu_in(texts, set(cpus)),
+        cpu=hints.cpu if hints.cpu.value in cpus or not named.value else named,
         features=hints.features if hints.features.value else driven,
     )
 

@@ -45,6 +45,11 @@ def test_a_feature_that_makes_the_node_is_not_offered_as_its_cure():
     assert "znver4, from `znver4`" in answer["assumed"]
 
 
+def test_the_hosts_cpu_is_not_taken_for_the_gpu():
+    answer = explained("cc1 -target-cpu x86-64\nhipcc --offload-arch=gfx1030\n" + intrinsic("amdgcn.mfma.f32.4x4x1f32"))
+    assert ("not run on gfx1030" in answer["fix_summary"], answer["warnings"]) == (True, [])
+
+
 def test_features_alone_tell_the_target():
     paste = "llc-18 -mattr=+v,+zvfhmin a.ll\n" + tree("f16 = extract_vector_elt t1, Constant:i64<0>", "nxv2f16")
     answer = explained(paste)

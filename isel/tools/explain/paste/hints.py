@@ -83,7 +83,7 @@ def driver_features(texts: Sequence[str], names: Collection[str]) -> Hint:
         found = re.findall(r"(?<!\S)-m(no-)?([\w.-]+)(?![\w=])", text)
         flags = ["-+"[not negation] + name for negation, name in found if name in names]
         suffixes = "".join(re.findall(r"(?<!\S)-m(?:arch|cpu)=[\w.-]+(\+[\w.+-]+)", text)[:1]).split("+")
-        if flags := flags + [f"+{name}" for name in suffixes if name in names]:
+        if flags := flags + [f"+{name}" for name in suffixes if name and name in names]:
             return Hint(",".join(dict.fromkeys(flags)), "the compiler's flags")
     return Hint()
 

@@ -26,7 +26,7 @@ def has_extra() -> bool:
 
 def back_end_of(target: Target, llvm: Llvm | None = None) -> BackEnd | None:
     """Triton's, if `llvm` is that. None without the `llvm` extra, or for a target that the LLVM lacks."""
-    if not has_extra():
+    if not (target.triple and has_extra()):
         return None
     try:
         library = llvm.library if llvm and llvm.is_triton else llvmlite_library()

@@ -68,7 +68,7 @@ def _runs_of(subtargets: Subtargets, able: list[str]) -> str:
 
 def _caveats(subtargets: Subtargets, old: Codegen, new: Codegen, build: Build) -> Iterator[str]:
     cpu = build.settings.cpu
-    if new.cpu != old.cpu and cpu:
+    if new.cpu != old.cpu and cpu in subtargets.cpu_names:
         yield f"Code for {new.cpu} may not run on {cpu}."
     elif cpu in subtargets.cpu_names and not subtargets.cpus:
         has = subtargets.enabled(Codegen("", cpu))
