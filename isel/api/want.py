@@ -59,7 +59,7 @@ def explain_want(source: Input, request: Request, observer: Observer, want: str,
     blocks = (dag for dag in session.dags if is_chosen_block(block, dag.title, dag.block))
     if not node:
         answers = nearest_answers(selector, blocks, rules, choice.has_node)
-        return Wanted(want, [], answers, {}, "node that one of its patterns starts with")
+        return Wanted(want, [], answers, {}, "node that comes near one of its patterns")
     answers = [why_not(selector, dag, node, rules) for dag in likeliest_blocks(blocks, node, rules)]
     if not answers:
         raise IselError(f"there is no node {node}", Location(session.name))

@@ -93,7 +93,7 @@ def _print_wanted(wanted: Wanted, as_json: bool) -> None:
     if as_json:
         report.print_json(wanted.document(), indent=2)
         return
-    from isel.render.console import make_console
+    from isel.render.console import make_console, text
     from isel.render.explain import print_wants
     from isel.render.want import print_findings
 
@@ -101,4 +101,4 @@ def _print_wanted(wanted: Wanted, as_json: bool) -> None:
     print_findings(console, wanted.findings, wanted.present)
     print_wants(console, wanted.answers)
     if not (wanted.findings or wanted.present or wanted.answers):
-        console.print(f"There is no place for {wanted.want} here: isel found no {wanted.sought}.")
+        console.print(text(f"There is no place for {wanted.want} here: isel found no {wanted.sought}."))

@@ -124,10 +124,15 @@ def nearest_answers(
     ranks = {id(comparison): rank for rank, comparison in enumerate(nearest)}
     answers: dict[object, WantAnswer] = {}
     for title, text, watcher in sorted(watched, key=lambda each: ranks.get(id(each[2].best), len(ranks))):
-        if watcher.best and len(watcher.best.failures) <= _MOST_FAILURES:
+        if watcher.best and watcher.near and _is_near(watcher.best, watcher.near):
             answer = _answer(selector.context.table, title, text, watcher)
             answers.setdefault((answer.outcome, *(check[:3] for check in watcher.best.failures)), answer)
     return sorted(answers.values(), key=lambda answer: answer.outcome == WINS)[:_MOST_NODES]
+
+
+def _is_near(comparison: Comparison, near: Near) -> bool:
+    has_other_root = any(row.mark == FAILS for row in near.rows[:1] if row.subject == "the node")
+    return len(comparison.failures) <= _MOST_FAILURES and not has_other_root
 
 
 def _answer(table: Table, title: str, text: str, watcher: _Watcher) -> WantAnswer:

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.explaining import document, run_explain
 from tests.support.small_kernels import kernel
-from tests.support.toy import isel
+from tests.support.toy import EXAMPLES, isel
 
 pytest.importorskip("llvmlite")
 GLOBAL = "ptr addrspace(1)"
@@ -109,3 +109,21 @@ def test_tritons_loads_are_its_own_choice():
     (finding,) = findings(ir, "ld.global.v2")
     assert "Triton chose the width" in finding["causes"][0]
     assert [(fix["tried"], "tl.multiple_of" in fix["summary"]) for fix in finding["fixes"]] == [(False, True)]
+
+
+@pytest.mark.parametrize(
+    ("ir", "want", "causes"),
+    [
+        (MULTIPLY_ADD, "fma.rn.ftz.f32", ["`contract`", "denormal"]),
+        (copies(2, 4), "ld.global.nc.v2.f32", ["alignment 4", "`__restrict__`"]),
+    ],
+)
+def test_a_mnemonic_may_ask_two_questions(ir, want, causes):
+    (finding,) = findings(ir, want)
+    assert all(cause in " ".join(finding["causes"] + [finding["fixes"][0]["summary"]]) for cause in causes)
+    assert list(finding["fixes"][0]["gain"]) == [want.replace("v2.f32", "v2.b32")]
+
+
+def test_a_dump_does_not_show_what_is_restrict():
+    found = isel("explain", EXAMPLES / "saxpy.dag", "--cpu", "sm_80", "--want", "ld.global.nc", "--json").json
+    assert "is in the IR, which isel lacks" in found["findings"][0]["causes"][0]

@@ -28,7 +28,9 @@ def fused_sites(question: Question) -> Iterator[Site]:
             term for each in code.feeding(total) for term in (code.feeding(each) if each.words[0] == "neg" else [each])
         ]
         if product := next((term for term in terms if term.words[0] == "mul"), None):
-            yield Site((product, total), tuple(_against_fusing(question, product, total)))
+            yield Site(
+                (product, total), (*_against_fusing(question, product, total), *_against_flushing(question, total))
+            )
 
 
 def _against_fusing(question: Question, product: Statement, total: Statement) -> list[Obstacle]:

@@ -22,11 +22,15 @@ class _Topic(NamedTuple):
     sought: str
 
 
-# The first that fits is taken.
+# A mnemonic may ask several: `fma.rn.ftz.f32` may lack only the flushing, or the fusing too.
 _TOPICS = (
-    _Topic(r"(?:ld)?\.(?:.*\.)?nc\b", memory.read_only_sites, "load from global memory"),
+    _Topic(r"(?:ld)?\.(?:.*\.)?nc\b", memory.read_only_sites, "such load that is not yet read-only"),
     _Topic(r"(?:ld|st)?\.(?:.*\.)?v[248]\b", memory.vector_sites, "run of narrower accesses that lie side by side"),
-    _Topic(r"(?:ld|st|atom|red)?\.(?:.*\.)?(?:global|shared|local|const)\b(?!:)", memory.space_sites, "generic access"),
+    _Topic(
+        r"(?:ld|st|atom|red)?\.(?:.*\.)?(?:global|shared|local|const)\b(?!:)",
+        memory.space_sites,
+        "such access that is generic",
+    ),
     _Topic(
         r"(?:add|sub|mul|fma|neg|abs|min|max)?\.(?:.*\.)?(?:b?f16|f32)x2$",
         arithmetic.packed_sites,
@@ -48,13 +52,11 @@ class PtxGuide(Guide):
 
     def sites(self, wanted: Mnemonic, code: Code, settings: Settings) -> Iterable[Site]:
         question = Question(wanted, code, settings, resolve(self._table, settings, Reporter()))
-        topics = _topics_of(wanted)
-        # `fma.rn.ftz.f32` may lack only the flushing, or the fusing too.
-        sites = next(filter(None, (list(topic.sites(question)) for topic in topics)), [])
+        sites = [site for topic in _topics_of(wanted) for site in topic.sites(question)]
         return map(_without_clang, sites) if question.is_triton else sites
 
     def sought(self, wanted: Mnemonic) -> str:
-        return "".join(topic.sought for topic in _topics_of(wanted)[:1])
+        return ", and no ".join(topic.sought for topic in _topics_of(wanted))
 
 
 def _topics_of(wanted: Mnemonic) -> list[_Topic]:

@@ -25,7 +25,7 @@ _LDG = Remedy(
 
 
 def read_only_sites(question: Question) -> Iterator[Site]:
-    writes = [(each, roots_of(each, question.code)) for each in question.code.statements if _writes_globals(each)]
+    writes = _writes_in(question)
     for load in question.statements("ld"):
         roots = roots_of(load, question.code)
         may_be_global = space_of(load) == "global" or not (space_of(load) or any(map(_is_elsewhere, roots)))
@@ -33,8 +33,12 @@ def read_only_sites(question: Question) -> Iterator[Site]:
             yield Site((load,), (*question.too_old(32), *_against_caching(question, load, roots, writes)))
 
 
-def _writes_globals(statement: Statement) -> bool:
-    return statement.words[0] in _WRITING and space_of(statement) in ("", "global")
+def _writes_in(question: Question) -> list[tuple[Statement, set[Root]]]:
+    """Those that may reach global memory."""
+    writes = (
+        each for each in question.code.statements if each.words[0] in _WRITING and space_of(each) in ("", "global")
+    )
+    return [(write, roots_of(write, question.code)) for write in writes]
 
 
 def _is_elsewhere(root: Root) -> bool:
@@ -57,8 +61,12 @@ def _against_caching(
         return [Obstacle("LLVM proves memory read-only only for the arguments of a kernel, and this is none.", (_LDG,))]
     if other := next((root for root in sorted(roots) if root.kind != ARGUMENT), None if roots else Root(LOADED)):
         return [Obstacle(f"LLVM cannot tell that nothing writes through {_named(question, other)}.", (_LDG,))]
+    if ir is None:
+        name = _named(question, min(roots))
+        cause = f"LLVM did not take {name} for read-only. Whether it is `__restrict__` is in the IR, which isel lacks."
+        return [Obstacle(cause, (Remedy(f"Declare {name} as `const T *__restrict__`."),))]
     lacking = {
-        word: {int(root.name) for root in roots if ir is None or word not in ir.arguments[int(root.name)].attributes}
+        word: {int(root.name) for root in roots if word not in ir.arguments[int(root.name)].attributes}
         for word in ("noalias", "readonly")
     }
     positions = lacking["noalias"] | lacking["readonly"]
@@ -86,11 +94,11 @@ def _at(statement: Statement) -> str:
 def vector_sites(question: Question) -> Iterator[Site]:
     """Runs of narrower accesses that lie side by side in one block, and fill the wanted vector."""
     wanted = question.wanted
-    lanes = _lanes(wanted.parts)
+    lanes, writes = _lanes(wanted.parts), _writes_in(question) if "nc" in wanted.parts else []
     by_base: dict[tuple[int, str, Operand | str], list[tuple[int, Statement]]] = {}
     for access in question.statements(*[wanted.opcode] if wanted.opcode else ("ld", "st")):
         address = address_of(access)
-        if address and space_of(access) != "param" and wanted.matches(access.mnemonic, (f"v{lanes}",)):
+        if address and space_of(access) != "param" and wanted.matches(access.mnemonic, (f"v{lanes}", "nc")):
             base = access.instruction.source if access.is_inline_assembly else question.code.original(address.base)
             by_base.setdefault((access.block, access.mnemonic, base), []).append((address.offset, access))
     for accesses in by_base.values():
@@ -103,7 +111,10 @@ def vector_sites(question: Question) -> Iterator[Site]:
         for start in list(by_offset) if count > 1 else ():
             if all(start + index * size in by_offset for index in range(count)):
                 run = tuple(by_offset.pop(start + index * size) for index in range(count))
-                yield Site(run, tuple(_against_merging(question, run, size * count)))
+                obstacles = _against_merging(question, run, size * count)
+                if "nc" in wanted.parts and "nc" not in first.words:
+                    obstacles += _against_caching(question, first, roots_of(first, question.code), writes)
+                yield Site(run, tuple(dict.fromkeys(obstacles)))
 
 
 def _lanes(words: Sequence[str]) -> int:
