@@ -27,7 +27,7 @@ def why_not(node, want, *flags, table="toy"):
     ("node", "want", "cpu", "outcome", "words"),
     [
         ("t5", "MADD", "toy1", "fails", "hasFuse()"),
-        ("t6", "SUBri", "toy1", "fails", "simm12"),
+        ("t6", "SUBri", "toy1", "fails", "isInt<12>"),
         ("t6", "Toy::ADDrr", "toy1", "fails", "found i32 sub"),
         ("t5", "MADD", "toy2", "wins", "wins"),
         ("t4", "MULrr", "toy2", "taken", "part of its user t5"),
