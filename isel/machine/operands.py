@@ -78,7 +78,7 @@ class Operands:
     def leaf_operand(self, leaf: Node, dag: Dag) -> Operand:
         opcode, value = leaf.opcode, leaf.value
         if opcode in CONSTANTS:
-            return int(value)
+            return OtherOperand(value) if isinstance(value, str) else int(value)  # an .inc only names a subregister
         if isinstance(value, Symbol):
             kind = _SYMBOL_KINDS.get(opcode.removeprefix("ISD::").removeprefix("Target"), "global")
             return SymbolOperand(kind, value.name, value.offset, value.target_flags)

@@ -105,6 +105,7 @@ def test_value(code, value):
         ("mystery() && false", False),
         ("mystery() || true", True),
         ("mystery ? 3 : 3", 3),
+        ("int x = 0, y = 0; for (int i = 0; i < 99; ++i) { if (mystery) x++; y++; } return y;", 99),
         ("if (mystery()) return false; if (1 > 0) return false; return true;", False),
         ("const int x = 1; change(x); return x;", 1),
         ("int x = 1, y = 0; auto f = [&] { if (mystery) y = 2; x = 3; }; f(); return x;", 3),

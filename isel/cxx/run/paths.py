@@ -6,8 +6,8 @@ from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
 from isel.cxx.places import Cell, Operand, Place, value_of
-from isel.cxx.run.frames import Choices, Machine, Mark
-from isel.cxx.values import AbortError, CxxValue, Object, StuckError, Unknown
+from isel.cxx.run.frames import Choices, Frame, Machine, Mark
+from isel.cxx.values import AbortError, CxxValue, Object, StuckError, Unknown, UnknownError
 
 MAX_PATHS = 64
 
@@ -62,6 +62,29 @@ def explore(machine: Machine, start: Mark, run: Callable[[Choices], Operand], is
             return _merge(outcomes[::-1], choices.doubt)
     assert choices.doubt is not None
     raise StuckError(choices.doubt)
+
+
+def run_both(frame: Frame, doubt: Unknown, *branches: Callable[[], object]) -> bool:
+    """Run each branch of an `if` and merge the variables, if all only assign. That spares running the rest twice.
+
+    Otherwise this changes nothing, and returns false.
+    """
+    machine, outer = frame.machine, (frame.choices, frame.variables)
+    start, outcomes = machine.mark(), list[_Outcome]()
+    for branch in branches:
+        frame.choices = Choices()
+        try:
+            is_plain = branch() is None and frame.choices.doubt is None and machine.host.changes(start.host) is None
+        except (UnknownError, AbortError):
+            is_plain = False
+        finally:
+            frame.choices, frame.variables = outer
+        outcomes.append(_Outcome(None, None, machine.store.written(start.journal, start.clock), None))
+        machine.roll_back(start)
+        if not is_plain:
+            return False
+    _merge(outcomes, doubt)
+    return True
 
 
 def _merge(outcomes: list[_Outcome], doubt: Unknown) -> Operand:

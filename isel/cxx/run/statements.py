@@ -11,6 +11,7 @@ from isel.cxx.library.containers import Vector
 from isel.cxx.places import ElementPlace, Operand, Place, value_of
 from isel.cxx.run.expressions import declare, evaluate, guarded, kind_of, operand, unsupported
 from isel.cxx.run.frames import Frame, Mark, OutOfStepsError
+from isel.cxx.run.paths import run_both
 from isel.cxx.text import syntax
 from isel.cxx.text.syntax import Statement
 from isel.cxx.values import CxxValue, Enumerator, Object, StuckError, Unknown, Unnumbered, elements, integer, truth
@@ -47,9 +48,16 @@ def _evaluation(node: syntax.Evaluation, frame: Frame) -> None:
 
 
 def _if(node: syntax.If, frame: Frame) -> str | None:
-    if frame.decide(evaluate(node.condition, frame)):
-        return execute(node.if_true, frame)
-    return None if node.if_false is None else execute(node.if_false, frame)
+    def branch(is_true: bool) -> str | None:
+        taken = node.if_true if is_true else node.if_false
+        return None if taken is None else execute(taken, frame)
+
+    known = truth(evaluate(node.condition, frame))
+    if isinstance(known, Unknown):
+        known = frame.placed(known)
+        if run_both(frame, known, lambda: branch(True), lambda: branch(False)):
+            return None
+    return branch(frame.decide(known))
 
 
 def _jump(node: syntax.Jump, frame: Frame) -> str:

@@ -8,6 +8,7 @@ from isel.cxx.arithmetic import binary
 from isel.cxx.library.containers import Optional
 from isel.cxx.places import Cell, Operand, Place, Pointer, value_of
 from isel.cxx.run.classes import ClassKind, Instance
+from isel.cxx.run.expressions import guarded
 from isel.cxx.text import syntax
 from isel.cxx.values import AbortError, CxxValue, Unknown, UnknownError, instance
 from isel.select.cxx.checkout.host import CheckoutHost
@@ -40,6 +41,7 @@ class Setup:
         self.own_files = program.index.own
         self.selectors = selector_classes(self._index, env.table.target)
         self._machines: dict[Hashable, Cell] = {}
+        self._subtargets: dict[Hashable, Place | Unknown] = {}
         env.scope = program.scope("", "")
         if self.selectors:
             owner = self.selectors[-1]
@@ -52,7 +54,7 @@ class Setup:
         try:
             env.attributes = self._attributes()
             env.machine = self._machine()
-            env.subtarget = self._run(self._subtarget)
+            env.subtarget = self._subtarget()
             env.attributes = None
             return env.machine, env.subtarget, self._selector()
         except UnknownError as fault:
@@ -123,7 +125,14 @@ class Setup:
 
     def _subtarget(self) -> Place:
         env = self.env
-        return instance(value_of(env.call(env.machine, "getSubtargetImpl", MachineFunction(env))), Pointer).place
+        key = env.machine, tuple((env.attributes or {}).items())
+
+        def construct() -> Place:
+            return instance(value_of(env.call(env.machine, "getSubtargetImpl", MachineFunction(env))), Pointer).place
+
+        if key not in self._subtargets:
+            self._subtargets[key] = guarded(self._run, construct)
+        return instance(self._subtargets[key], Place)
 
     def _selector(self) -> Cell:
         """Of several, as for the modes of one target, the one that does not pass the function by."""

@@ -18,6 +18,7 @@ _GENERIC = (
     "lib/CodeGen/SelectionDAG/SelectionDAG.cpp",
     "lib/CodeGen/SelectionDAG/TargetLowering.cpp",
     "lib/CodeGen/SelectionDAG/SelectionDAGISel.cpp",
+    "lib/IR/ConstantRange.cpp",
     "lib/Support/KnownBits.cpp",
 )
 # Headers whose classes isel models or that no selection needs.

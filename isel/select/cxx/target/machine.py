@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -15,6 +16,7 @@ from isel.cxx.run.classes import ClassKind, Instance
 from isel.cxx.values import CxxValue, Object, Unknown, boolean, elements, instance, integer
 from isel.select.cxx.environment import Environment
 from isel.select.cxx.target.function import MachineFunction
+from isel.select.cxx.target.globals import ir_module
 from isel.select.cxx.target.instructions import Record
 from isel.select.cxx.target.layout import DataLayout
 from isel.select.subtarget import Subtarget, split_features
@@ -98,6 +100,13 @@ def _ignored(*given: CxxValue) -> None:
 
 
 def machine_methods(env: Environment) -> Functions:
+    def is_large(this: Instance, value: CxxValue) -> CxxValue:
+        """In the small code models only an attribute or a section makes a global large."""
+        is_small = env.name_among(this.field("CMModel"), "CodeModel::", ["Small", "Kernel"])
+        if is_small and not re.search(r'code_model|section "\.l(?:data|bss|rodata|text)', ir_module(env).source.text):
+            return False
+        return Unknown("isel does not work out which globals are large")
+
     return spelled(
         {
             "LLVMTargetMachine CodeGenTargetMachineImpl": writing(_construct_machine, takes_unknown=True),
@@ -108,6 +117,7 @@ def machine_methods(env: Environment) -> Functions:
             "getPointerSizeInBits": lambda this, space: DataLayout.methods["getPointerSizeInBits"](
                 this.field("DL"), space
             ),
+            "isLargeGlobalValue": is_large,
             "initAsmInfo resetTargetOptions": lenient(_ignored),
         }
     )
