@@ -34,7 +34,6 @@ class Evaluator:
         self.program = Program(self.machine, index)
         self.max_steps = MAX_STEPS
         self._running = 0
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_CALL_DEPTH * _FRAMES_FOR_A_CALL))
 
     def evaluate(
         self,
@@ -60,6 +59,8 @@ class Evaluator:
         start, outer = machine.mark(), (machine.steps, machine.guesses)
         machine.steps, machine.guesses = steps, MAX_GUESSES
         self._running += 1
+        recursion_limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(recursion_limit, MAX_CALL_DEPTH * _FRAMES_FOR_A_CALL))
         result: CxxValue = Unknown("")
         try:
             result = value_of(action())
@@ -73,6 +74,7 @@ class Evaluator:
             # Any C++ may be thrown at the models, which check only the arguments that they expect to be wrong.
             result = Unknown(f"{MODEL_FAULT}: {type(fault).__name__}: {fault}")
         finally:
+            sys.setrecursionlimit(recursion_limit)
             self._running -= 1
             machine.steps, machine.guesses = outer
             if isinstance(result, Unknown):

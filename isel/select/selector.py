@@ -191,7 +191,8 @@ class Selector:
     def _select_all(self, order: Iterable[Node]) -> list[Failure]:
         listener, passed_over = self._listener, self._passed_over
         unused, failures = [], list[Failure]()
-        remaining = map(relaxed, repeat(self.context), order) if self.vocabulary.has_met_strict else iter(order)
+        may_be_strict = self.vocabulary.has_met_strict or self.context.checkout is not None
+        remaining = map(relaxed, repeat(self.context), order) if may_be_strict else iter(order)
         for node in remaining:
             if not node.uses and (node.is_dead or not node.other_results or not node.total_uses):
                 if node.operands and not node.is_dead:

@@ -100,7 +100,12 @@ class Advisor:
         """The changed settings for which `works` holds, smallest first. `conditions` are the predicates in the way."""
         subtarget = self._subtarget(settings)
         toggles: dict[str, str] = {}  # flag -> the query that it answers only through `--set`
-        for name in re.findall(r"(\w+)\(", " ".join(conditions)):
+        names = re.findall(r"(\w+)\(", " ".join(conditions))
+        if self.table.checkout:
+            from isel.select.cxx.checkout.sources import names_behind
+
+            names = names_behind(self.table.checkout, names)
+        for name in names:
             toggles |= dict.fromkeys(subtarget.flags_for(name), "")
             if not self.table.features and name.startswith("has") and settings.answers.get(name) == "false":
                 toggles[name[3:].lower()] = name

@@ -17,9 +17,10 @@ from isel.cxx.places import Operand
 from isel.cxx.values import I64, CxxValue, Object, Unknown
 from isel.dag.nodes import CONSTANTS, Value
 from isel.select.cxx.environment import Environment
-from isel.select.cxx.graph.dag import NODE_ITERATOR_METHODS, Graph
+from isel.select.cxx.graph.dag import Graph
 from isel.select.cxx.graph.leaves import CONDITIONS, LEAF_CLASSES, LEAF_FUNCTIONS
 from isel.select.cxx.graph.memory import MEMORY_CLASSES, ORDERING_FUNCTIONS
+from isel.select.cxx.graph.node_list import NODE_ITERATOR_METHODS
 from isel.select.cxx.graph.nodes import NodePointer, NodeValue, node_kinds
 from isel.select.cxx.graph.queries import NODE_FUNCTIONS
 from isel.select.cxx.graph.types import INVALID, TYPE_FUNCTIONS, TYPE_KINDS, ValueType

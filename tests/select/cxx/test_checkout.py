@@ -12,6 +12,7 @@ from isel.dag.dump.printer import format_node
 from isel.formats.load import load_table
 from isel.ir.module import IrModule
 from isel.select import events
+from isel.select.cxx.checkout.sources import names_behind
 from isel.select.hooks import Hooks
 from isel.select.settings import Settings
 from isel.session.session import make_selector
@@ -115,6 +116,12 @@ def test_the_dag_is_rewritten_before_and_after(table):
     assert instructions(table, shifts, options={"pebble-join-doubles": "false"}) == ["DOUBLE", "DOUBLE"]
 
 
+def test_a_target_that_never_turns_strict_floats_on_gets_plain_ones(table):
+    add = "t4: f32,ch = CopyFromReg t0, Register:f32 %9\nt5: f32,ch = strict_fadd t0, t4, t4"
+    assert select(table, add)[0].root.node.types == ("f32",)
+    assert select(table.without_checkout, add)[0].root.node.types == ("f32", "Other")
+
+
 def test_an_unknown_that_makes_no_difference(table):
     assert instructions(table, "t4: i32 = xor t1, t2") == ["XOR"]
 
@@ -155,3 +162,7 @@ def test_an_edit_to_the_checkout_is_seen(tmp_path):
     assert instructions(table_of(tree), constant) == ["HIGH 4", "ADD"]
     (tree / SOURCE).write_text("// edited\r\n" + (tree / SOURCE).read_text().replace(">> 7", ">> 8"))
     assert instructions(table_of(tree), constant) == ["HIGH 2", "ADD"]
+
+
+def test_the_features_behind_an_accessor_are_found(table):
+    assert {"canFuse", "HasFuse"} <= set(names_behind(table.checkout, ["canFuse"]))

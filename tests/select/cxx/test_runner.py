@@ -144,3 +144,10 @@ def test_bits_of_a_target_node_are_unknown():
     assert bits_are(root, 3, 0) is True
     assert bits_are(root, 1, 1) is False
     assert isinstance(bits_are(root, 7, 0), Unknown)
+
+
+@pytest.mark.parametrize(("attributes", "wanted"), [("optsize", True), ("", Unknown)])
+def test_a_profile_may_make_a_block_be_optimized_for_size(attributes, wanted):
+    text = f'define void @f() {attributes} {{\n  ret void\n}}\n!0 = !{{i32 1, !"ProfileSummary", !1}}\n'
+    answer = context_for(ir=IrModule(text, "f.ll")).cxx.pattern_predicate("CurDAG->shouldOptForSize()")
+    assert wanted in (answer, type(answer))

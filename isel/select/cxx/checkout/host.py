@@ -19,17 +19,11 @@ from isel.select.cxx.environment import Environment
 from isel.select.cxx.graph.nodes import NodePointer, NodeValue
 from isel.select.cxx.host import LlvmHost
 from isel.select.cxx.numbering import BUILTIN_OP_END, Register
+from isel.select.cxx.target.features import FeatureBits, FeatureList, SubtargetMethods
 from isel.select.cxx.target.function import Attribute
 from isel.select.cxx.target.instructions import Generated
 from isel.select.cxx.target.lowering import lowering_methods
-from isel.select.cxx.target.machine import (
-    FeatureBits,
-    FeatureList,
-    Options,
-    SubtargetMethods,
-    allocate,
-    machine_methods,
-)
+from isel.select.cxx.target.machine import Options, allocate, machine_methods
 from isel.select.cxx.target.registers import REGISTER_FUNCTIONS
 from isel.select.cxx.target.triple import Triple
 

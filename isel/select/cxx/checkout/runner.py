@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from weakref import WeakKeyDictionary
+from functools import lru_cache
 
 from isel.cxx.evaluator import Evaluator
 from isel.cxx.kinds import Kind
 from isel.cxx.library.containers import Vector
 from isel.cxx.library.integers import APInt
-from isel.cxx.places import Cell, Operand, value_of
+from isel.cxx.places import Cell, Operand, Pointer, value_of
+from isel.cxx.run.classes import Instance
 from isel.cxx.values import AbortError, CxxValue, Unknown, UnknownError, elements, instance, truth
 from isel.dag.nodes import Node, Value
 from isel.dag.transaction import Transaction
@@ -29,12 +30,16 @@ from isel.table.description import ComplexPattern
 from isel.table.model import Table
 
 _STEPS_FOR_A_NODE = 2000  # more, for code that goes through the whole DAG
-_SETUPS: WeakKeyDictionary[Table, dict[Hashable, Setup]] = WeakKeyDictionary()
+
+
+@lru_cache(maxsize=4)
+def _setups_of(table: Table) -> dict[Hashable, Setup]:
+    return {}
 
 
 def _setup_for(context: HookContext, hooks: Hooks) -> Setup:
     """Contexts share what has been parsed and constructed, unless they give the C++ other values."""
-    settings, setups = context.settings, _SETUPS.setdefault(context.table, {})
+    settings, setups = context.settings, _setups_of(context.table)
     key = tuple(settings.options.items()), tuple(settings.answers.items()), tuple(hooks.functions.items())
     if key not in setups:
         env = Environment(context, has_checkout=True)
@@ -198,10 +203,10 @@ class CheckoutRunner(CxxRunner):
 
     def keeps_strict(self, opcode: str) -> bool | None:
         """None if the C++ does not settle it."""
-        try:
-            return None if isinstance(self._this(), Unknown) else keeps_strict(self.env, opcode)
-        except UnknownError:
-            return None
+        this = self._this()
+        lowering = this if isinstance(this, Unknown) else instance(this.value, Instance).field("TLI")
+        held = lowering.place.get() if isinstance(lowering, Pointer) else None
+        return keeps_strict(self.env, held, opcode) if isinstance(held, Instance) else None
 
     def opcode_for(self, printed: str) -> str | None:
         return self.env.numbering.opcode_for(printed)

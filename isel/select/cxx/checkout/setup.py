@@ -15,8 +15,9 @@ from isel.select.cxx.checkout.host import CheckoutHost
 from isel.select.cxx.checkout.selection import Entered
 from isel.select.cxx.checkout.sources import machine_class, selector_classes
 from isel.select.cxx.environment import Environment
+from isel.select.cxx.target.features import enabled_features
 from isel.select.cxx.target.function import MachineFunction
-from isel.select.cxx.target.machine import Options, chosen, construct_shared, enabled_features
+from isel.select.cxx.target.machine import Options, chosen, construct_shared
 from isel.select.cxx.target.triple import Triple
 from isel.select.triples import architecture_name
 

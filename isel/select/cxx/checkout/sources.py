@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from isel.cxx.text import entries
 from isel.cxx.text.entries import Entry
 from isel.cxx.text.index import Index
+from isel.cxx.text.preprocess import without_comments
 
 _IDLE_FOLDERS = ("AsmParser", "Disassembler", "GISel", "MCA")
 # Generic code that a back end calls, and that isel does not model in full.
@@ -90,3 +92,14 @@ def assigned_names(index: Index, classes: tuple[str, ...], methods_run: frozense
         if not re.search(r"\)\s*const\b", head):
             names.update(re.findall(_CHANGED if "&" not in head.partition("(")[0] else r"\w+", body))
     return frozenset(names)
+
+
+def names_behind(checkout: tuple[str, ...], accessors: Sequence[str]) -> list[str]:
+    """The accessors of a subtarget, then the members and other accessors that they are written in terms of."""
+    index, names = index_of(*checkout), list(dict.fromkeys(accessors))
+    for name in names:
+        for entry in index.entries(name):
+            if entry.kind == entries.FUNCTION and entry.scope.endswith("Subtarget"):
+                words = re.findall(r"\w+", without_comments(index.text(entry)).partition("{")[2])
+                names += [word for word in dict.fromkeys(words) if word not in names]
+    return names

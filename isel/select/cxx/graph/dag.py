@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from isel.cxx.kinds import Braces
@@ -27,8 +27,10 @@ from isel.dag.nodes import FLOAT_CONSTANTS, Node, Symbol, Value
 from isel.select.cxx.environment import Environment
 from isel.select.cxx.graph.folding import integer_constant, made
 from isel.select.cxx.graph.leaves import Referent
+from isel.select.cxx.graph.marks import Flags
 from isel.select.cxx.graph.memory import Access
-from isel.select.cxx.graph.nodes import Flags, NodePointer, NodeValue, dag_value, pointer_of
+from isel.select.cxx.graph.node_list import NodeIterator
+from isel.select.cxx.graph.nodes import NodePointer, NodeValue, dag_value, pointer_of
 from isel.select.cxx.graph.queries import DAG_QUERIES
 from isel.select.cxx.graph.types import PossibleTypes, TypeList, ValueType, type_name
 from isel.select.cxx.target.function import MachineFunction, data_layout
@@ -252,52 +254,6 @@ class Graph(Object):
         self.moved_before[node] = pointer_of(instance(position, NodeIterator).pointee()).node
 
 
-class NodeIterator(Object):
-    """A place in the list of all nodes, which grows at its end. None is that end."""
-
-    def __init__(self, env: Environment, index: int | None, node: Node | None = None) -> None:
-        self._env = env
-        self._index = index
-        self._node = node  # in place of an index, where only the node is needed
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, NodeIterator) and (self._index, self._node) == (other._index, other._node)
-
-    def __hash__(self) -> int:
-        return hash(self._index)
-
-    @property
-    def index(self) -> int | None:
-        return self._index if self._node is None else self._env.context.dag.nodes.index(self._node)
-
-    def _step(self, direction: int) -> NodeIterator:
-        nodes, index = self._env.context.dag.nodes, self.index
-        index = (len(nodes) if index is None else index) + direction
-        # LLVM deletes a leaf that nothing uses, as it does any node; isel only keeps it for later.
-        while 0 < index < len(nodes) and (nodes[index].is_dead or not (nodes[index].id or nodes[index].uses)):
-            index += direction
-        return NodeIterator(self._env, index if index < len(nodes) else None)
-
-    def pointee(self) -> CxxValue:
-        if self._node is None and (self._index is None or self._index < 0):
-            return Unknown("the C++ goes past the end of the list of nodes")
-        return NodePointer(self._env, self._node or self._env.context.dag.nodes[self._index or 0])
-
-    def operate(self, operator: str, other: CxxValue) -> Any:
-        if operator in ("==", "!="):
-            return (self.index == instance(other, NodeIterator).index) == (operator == "==")
-        return self._step(1 if operator == "+" else -1) if operator in ("+", "-") and other == 1 else NotImplemented
-
-    def iterate(self) -> Iterator[CxxValue]:
-        position = self
-        while position.index is not None:
-            yield position.pointee()
-            position = position._step(1)
-
-    def elements(self) -> Sequence[CxxValue]:
-        return list(self.iterate())
-
-
 def changing(function: Callable[..., Any]) -> Model:
     """A method that changes the DAG, or may."""
 
@@ -348,7 +304,7 @@ Graph.methods = DAG_QUERIES | spelled(
         "getTargetLoweringInfo": lambda dag: instance(dag.env.lowering, Object).pointee(),
         "getDataLayout": lambda dag: data_layout(dag.env),
         "getOptLevel": lambda dag: dag.env.context.opt_level,
-        "shouldOptForSize": lambda dag: MachineFunction(dag.env).has_attribute("optsize", "minsize"),
+        "shouldOptForSize": lambda dag: MachineFunction(dag.env).should_be_small(),
         "dump": lambda dag, *_: None,
         # Leaves
         "getEntryNode": lambda dag: dag.value(dag.env.context.entry),
@@ -433,5 +389,3 @@ Graph.methods = DAG_QUERIES | spelled(
         "allnodes_end": lambda dag: NodeIterator(dag.env, None),
     }
 )
-
-NODE_ITERATOR_METHODS = {"getIterator": lambda pointer: NodeIterator(pointer.env, None, pointer.node)}

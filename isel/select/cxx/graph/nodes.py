@@ -13,9 +13,10 @@ from isel.cxx.library.integers import APInt
 from isel.cxx.modelled import Functions, effect, lenient, mutator, spelled
 from isel.cxx.places import Pointer
 from isel.cxx.run.frames import Function
-from isel.cxx.values import U32, U64, CxxValue, Object, Unknown, UnknownError, boolean, instance, integer, truth
+from isel.cxx.values import U32, U64, CxxValue, Object, Unknown, UnknownError, instance, integer, truth
 from isel.dag.nodes import CONSTANTS, INTRINSICS, UNKNOWN, Node, Value
 from isel.select.cxx.environment import Environment
+from isel.select.cxx.graph.marks import LOCATION, Flags, Location, LocationKind
 from isel.select.cxx.graph.types import TypeList, ValueType
 from isel.select.reach import reaches
 from isel.support.valuetypes import GLUE, shape
@@ -45,23 +46,6 @@ _CLASSES: dict[str, tuple[str, ...]] = {
     "ISD::MSCATTER": ("MaskedScatterSDNode", "MaskedGatherScatterSDNode", *_MEMORY),
 }
 _KNOWN_CLASSES = {"MachineSDNode", "AtomicSDNode", "MemIntrinsicSDNode"}.union(*_CLASSES.values())
-_FLAGS = {
-    "NoUnsignedWrap": "nuw",
-    "NoSignedWrap": "nsw",
-    "Exact": "exact",
-    "Disjoint": "disjoint",
-    "NonNeg": "nneg",
-    "SameSign": "samesign",
-    "InBounds": "inbounds",
-    "NoNaNs": "nnan",
-    "NoInfs": "ninf",
-    "NoSignedZeros": "nsz",
-    "AllowReciprocal": "arcp",
-    "AllowContract": "contract",
-    "ApproximateFuncs": "afn",
-    "AllowReassociation": "reassoc",
-    "NoFPExcept": "nofpexcept",
-}
 
 
 @lru_cache(maxsize=4096)
@@ -267,44 +251,6 @@ UseIterator.methods = spelled(
 )
 
 
-class Flags(Object):
-    __slots__ = ("printed",)
-    classes = ("SDNodeFlags",)
-
-    def __init__(self, printed: Sequence[str] = ()) -> None:
-        self.printed = tuple(printed)
-
-    def with_flag(self, flag: str, is_on: CxxValue) -> Flags:
-        return Flags([it for it in _FLAGS.values() if (boolean(is_on) if it == flag else it in self.printed)])
-
-
-Flags.methods = {
-    **{f"has{name}": lambda flags, flag=flag: flag in flags.printed for name, flag in _FLAGS.items()},
-    **{f"set{name}": mutator(lambda flags, on, flag=flag: flags.with_flag(flag, on)) for name, flag in _FLAGS.items()},
-}
-
-
-class Location(Object):
-    """SDLoc and DebugLoc, which make no difference to what is selected."""
-
-    classes = ("SDLoc", "DebugLoc")
-    methods = spelled({"getDebugLoc": lambda location: location})
-
-    def truth(self) -> Unknown:
-        return Unknown("isel does not know a node's place in the source")
-
-
-LOCATION = Location()
-
-
-class _LocationKind(ModelKind):
-    def convert(self, value: CxxValue) -> CxxValue:
-        return LOCATION
-
-    def construct(self, arguments: Sequence[CxxValue]) -> CxxValue:
-        return LOCATION
-
-
 def pointer_of(value: CxxValue) -> NodePointer:
     """An argument that must be a node, or one of its results."""
     return value.arrow() if isinstance(value, NodeValue) else instance(value, NodePointer)
@@ -434,7 +380,7 @@ def node_kinds(env: Environment) -> Mapping[str, Kind]:
 
     return {
         **{name: ModelKind(name, NodeValue, value) for name in ("SDValue", "SDUse")},
-        **{name: _LocationKind(name, Location, Location, (NodeValue, NodePointer)) for name in Location.classes},
+        **{name: LocationKind(name, Location, Location, (NodeValue, NodePointer)) for name in Location.classes},
         "SDNodeFlags": ModelKind("SDNodeFlags", Flags, lambda: Flags()),
         **{
             f"{owner}::{name}_iterator": Kind("auto")

@@ -76,6 +76,13 @@ class MachineFunction(_Surrounding):
         )
         return self.attributes(name).get(name)
 
+    def should_be_small(self) -> bool:
+        """With a profile, LLVM also optimizes cold blocks for size."""
+        is_marked = self.has_attribute("optsize", "minsize")
+        if not is_marked and '!"ProfileSummary"' in ir_module(self.env).source.text:
+            raise UnknownError("it depends on whether the module's profile makes this block cold")
+        return is_marked
+
     def denormal_mode(self, semantics: CxxValue) -> CxxValue:
         is_single = instance(semantics, Unnumbered).name.endswith("IEEEsingle")
         stated = (is_single and self.attribute("denormal-fp-math-f32")) or self.attribute("denormal-fp-math") or ""

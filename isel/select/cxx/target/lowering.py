@@ -6,7 +6,6 @@ import re
 from functools import lru_cache
 
 from isel.cxx.modelled import Functions, spelled
-from isel.cxx.places import Pointer, value_of
 from isel.cxx.run.classes import Instance
 from isel.cxx.run.program import Program
 from isel.cxx.text import entries
@@ -28,12 +27,11 @@ def constructor_text(program: Program, classes: tuple[str, ...]) -> str:
     return "".join(without_comments(program.index.text(it)) for it in found if program.index and program.is_own(it))
 
 
-def keeps_strict(env: Environment, opcode: str) -> bool | None:
+def keeps_strict(env: Environment, lowering: Instance, opcode: str) -> bool | None:
     """Whether LLVM selects a strict floating-point operation as it is. None if that depends on its type.
 
     Unless the target turns strict operations on, those that it does not make legal are relaxed to plain ones.
     """
-    lowering = instance(value_of(instance(env.lowering, Pointer).place), Instance)
     text = constructor_text(env.evaluator.program, tuple(lowering.classes))
     if re.search(r"\bIsStrictFPEnabled = true", text):
         return True

@@ -2,7 +2,8 @@
 namespace llvm {
 namespace ISD {
 enum NodeType { DELETED_NODE, EntryToken, TokenFactor, Register, Constant, TargetConstant, FrameIndex, TargetFrameIndex,
-                CopyToReg, CopyFromReg, ADD, SUB, MUL, SDIV, UDIV, SHL, XOR, LOAD, BUILTIN_OP_END };
+                CopyToReg, CopyFromReg, ADD, SUB, MUL, SDIV, UDIV, SHL, XOR, LOAD, FADD, STRICT_FADD,
+                BUILTIN_OP_END };
 enum MemIndexedMode { UNINDEXED };
 enum LoadExtType { NON_EXTLOAD };
 }
