@@ -48,7 +48,7 @@ def add_table_argument(parser: argparse.ArgumentParser) -> None:
 def add_ways_in(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--at", default="", metavar="FILE:LINE", help="only what comes from this line, or FIRST-LAST")
     parser.add_argument("--op", default="", metavar="NAME", help="only nodes of this operation or intrinsic")
-    parser.add_argument("--value", default="", metavar="%NAME", help="only what comes from this value of the IR")
+    parser.add_argument("--value", default="", metavar="NAME", help="only what comes from this IR value, such as %%x")
     parser.add_argument("--ptx", default="", metavar="MNEMONIC", help="only what became this instruction, or its start")
 
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from isel.cli.main import main
+from isel.cli.main import COMMANDS, main
 from tests.support.toy import EXAMPLES, isel
 
 MADD = EXAMPLES / "madd.dag"
@@ -55,3 +55,10 @@ def test_a_misspelt_table_gets_a_hint():
 def test_a_baseline_on_standard_output_is_all_that_is_printed(capfd):
     assert main(["lint", "toy", "--write-baseline", "-"]) == 0
     assert json.loads(capfd.readouterr().out) == {"findings": []}
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_help(command, capsys):
+    with pytest.raises(SystemExit) as caught:
+        main([command, "--help"])
+    assert (caught.value.code, f"isel {command}" in capsys.readouterr().out) == (0, True)
