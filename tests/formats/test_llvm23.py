@@ -196,4 +196,4 @@ def test_lint_finds_a_dead_pattern_whose_types_go_by_mode(tmp_path):
 
 def test_an_explanation_names_the_type_of_the_mode():
     config = isel.Config(table=read_inc(TEXT, "w.inc"), answers={"getHwMode": 0})
-    assert "operand 0 (t1) as i32" in isel.trace(block("t3: T = add t1, t2", "i64"), config).text
+    assert "wanted i32, found i64" in isel.trace(block("t3: T = add t1, t2", "i64"), config, verbose=True).text

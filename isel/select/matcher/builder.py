@@ -24,7 +24,8 @@ _CONVERTED = CONSTANTS | FLOAT_CONSTANTS
 def build(context: Context, root: Node, match: Match, listener: Listener | None = None) -> Node:
     """Returns the node that stands for the root. Raises `UnknownError`, before any change, for an unknown transform."""
     slots, glue = list(match.slots), match.glue
-    chain = None if match.chains is None else joined(context, match.chains)
+    chains = match.chains
+    chain = None if chains is None else chains[0] if len(chains) == 1 else joined(context, chains)
     for step in match.plan[:-1]:
         if make := _OPERAND_MAKERS.get(step.op):
             slots[step.recorded] = make(context, step, slots)
@@ -43,10 +44,9 @@ def build(context: Context, root: Node, match: Match, listener: Listener | None 
     step = match.plan[-1]
     if step.op is Op.MORPH_NODE_TO:
         types, operands, memory = _node_parts(context, step, root, slots, chain, glue, match.memory)
-        folded = [value.node for value in match.chained if value.node is not root] if match.chained else None
         node = context.morph(root, step.symbol, types, operands, memory)
-        if folded and (chain := _chain_and_glue(step, node, chain, glue)[0]) is not None:
-            move_chain_users(context, folded, chain)
+        if match.chained not in ((), (root,)) and (chain := _chain_and_glue(step, node, chain, glue)[0]) is not None:
+            move_chain_users(context, [value.node for value in match.chained if value.node is not root], chain)
         return node
     if step.op is Op.COMPLETE_MATCH:
         return _complete(context, root, [slots[slot] for slot in step.slots], match, chain, glue)
@@ -95,7 +95,7 @@ def _node_parts(
 ) -> tuple[tuple[str, ...], list[Value], Sequence[MemoryOperand]]:
     """The types, operands and memory operands of the instruction that a step makes."""
     types = step.types if _are_fixed(step.types) else tuple(map(context.actual_type, step.types))
-    operands = [slots[slot] for slot in step.slots]
+    operands = list(map(slots.__getitem__, step.slots))
     flags = step.flags
     if not flags:
         return types, operands, ()

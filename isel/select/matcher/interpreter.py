@@ -196,7 +196,7 @@ class Interpreter:
         others = self._values_in(step.slots)
         outcome = self._checks.evaluate(step, subject, others)
         if step.op is Op.EMIT_MERGE_INPUT_CHAINS:
-            self._match.chained, self._match.chains = others, outcome if isinstance(outcome, list) else ()
+            self._match.chained, self._match.chains = tuple(others), outcome if isinstance(outcome, list) else ()
         elif isinstance(outcome, list):  # the operands that a complex pattern found
             self._slots += tuple((operand,) for operand in outcome)
         return True if isinstance(outcome, list) else outcome

@@ -21,7 +21,7 @@ class Match:
     slots: Sequence[Value] = ()  # those that the plan fills hold NOT_BUILT
     memory: tuple[MemoryOperand, ...] = ()  # what the matched loads and stores access
     glue: Value | None = None  # ties the result to the node that must come right before it
-    chained: Sequence[Value] = ()  # the matched nodes that have chains
+    chained: tuple[Value, ...] = ()  # the matched nodes that have chains
     chains: Sequence[Value] | None = None  # what those wait for; None if the pattern has no chain
     doubts: tuple[Unknown, ...] = ()  # the unknown checks that were taken to hold
 
@@ -45,7 +45,7 @@ class Match:
     def outcome(self) -> Hashable:
         """Equal for two matches that would build the same thing."""
         names: list[Hashable] = list(self.slots)
-        effects: list[Hashable] = [self.memory, self.glue, tuple(self.chained)]
+        effects: list[Hashable] = [self.memory, self.glue, self.chained]
         numbers: dict[Hashable, int] = {}
         for step in self.plan:
             name = step.op, step.symbol, step.value, step.types, step.flags, tuple(names[slot] for slot in step.slots)

@@ -12,6 +12,7 @@ Whatever is unknown or rare, and a node that nothing matches, is left to the int
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
+from operator import attrgetter
 from typing import TypeAlias
 
 from isel.cxx.values import Unknown
@@ -26,12 +27,13 @@ from isel.table.steps import CHECK_OF_SWITCH, CHECKS, CURRENT, Op, Role, Step, i
 _Alternatives: TypeAlias = "tuple[Site, _Alternatives] | None"  # those that are left to try, the next one first
 _Given: TypeAlias = dict[int, list[Value]]  # the values that each check has handed on, by the position after it
 _Test: TypeAlias = Callable[[Step, Value], object]
+_FIELDS = {Op.CHECK_OPCODE: attrgetter("node.opcode"), Op.CHECK_TYPE: attrgetter("type")}
 
 
 class _Question:
     """A step whose outcome varies within a kind. What follows an outcome is worked out when that first occurs."""
 
-    __slots__ = ("following", "others", "otherwise", "path", "site", "step", "test")
+    __slots__ = ("following", "goes_by", "others", "otherwise", "path", "site", "step", "test")
 
     def __init__(self, site: Site, step: Step, path: Path, test: _Test | None, otherwise: _Alternatives) -> None:
         self.site = site
@@ -40,6 +42,8 @@ class _Question:
         self.test = test  # None for a check that needs more than the value at `path`
         self.others = [site.slot(slot) for slot in step.slots] if step.op in CHECKS else []
         self.otherwise = otherwise
+        # Where one field of the value settles the outcome, `following` goes by that, and `test` runs once for each.
+        self.goes_by = _FIELDS.get(CHECK_OF_SWITCH.get(step.op, step.op)) if _has_fixed_types(step) else None
         self.following: dict[object, _Next] = {}
 
 
@@ -60,14 +64,14 @@ class _Winner:
         match.plan = self._plan
         match.slots = slots = _values_at(root, self._slots)
         for step, path in self._takers:
-            if match.take_from(_value_at(root, path).node, step) is not True:
+            if match.take_from(_value_at(root, path).node if path else root, step) is not True:
                 return None
         for step in self._complex:
             operands = given[step.next]
             slots[step.recorded : step.recorded + len(operands)] = operands
         for merge in self._merges:
             if merge.step.next in given:
-                match.chained, match.chains = _values_at(root, merge.others), given[merge.step.next]
+                match.chained, match.chains = tuple(_values_at(root, merge.others)), given[merge.step.next]
             else:  # the root's chain alone, which was not asked about
                 match.chained, match.chains = (root,), own_chain(root)
         return match
@@ -102,16 +106,20 @@ class Shortcuts:
             kind = kind, (number := intrinsic_number(root)) and number.value
         at = self._starts.get(kind) or self._start(kind, root)
         given: _Given = {}
-        while isinstance(at, _Question):
+        while type(at) is _Question:
             value: Value = root
             try:
                 for child in at.path:
                     value = value.node.operands[child]
             except IndexError:
-                outcome: object = None
+                seen: object = None
             else:
-                outcome = at.test(at.step, value) if at.test else self._evaluate(at, root, given)
-            at = at.following.get(outcome) or self._extend(kind, root, at, outcome)
+                if at.goes_by is not None:
+                    seen = at.goes_by(value)
+                else:
+                    seen = at.test(at.step, value) if at.test else self._evaluate(at, root, given)
+            at = at.following.get(seen) or self._extend(kind, root, at, seen)
+        assert not isinstance(at, _Question)
         return at.match(root, given)
 
     def _evaluate(self, question: _Question, root: Node, given: _Given) -> object:
@@ -133,11 +141,12 @@ class Shortcuts:
             self._starts[kind] = self._first_question(kind, root, (Site(), None))
         return self._starts.get(kind, _NO_WAY)
 
-    def _extend(self, kind: Hashable, root: Node, question: _Question, outcome: object) -> _Next:
+    def _extend(self, kind: Hashable, root: Node, question: _Question, seen: object) -> _Next:
+        outcome = self._ask(question, root) if question.goes_by and seen is not None else seen
         if isinstance(outcome, Unknown):
             return _NO_WAY
-        question.following[outcome] = self._first_question(kind, root, _after(question, outcome))
-        return question.following[outcome]
+        question.following[seen] = self._first_question(kind, root, _after(question, outcome))
+        return question.following[seen]
 
     def _first_question(self, kind: Hashable, root: Node, pending: _Alternatives) -> _Next:
         """Go through the table as far as the kind alone decides."""
@@ -166,7 +175,7 @@ class Shortcuts:
         return self._scopes[site.position]
 
     def _ask(self, question: _Question, root: Node) -> object:
-        if any(child >= len(root.operands) for child in question.path):
+        if any(child >= len(root.operands) for child in question.path[:1]):
             return None
         test = question.test
         return test(question.step, _value_at(root, question.path)) if test else self._evaluate(question, root, {})
@@ -187,6 +196,10 @@ def _is_there(step: Step, value: Value) -> bool:
     return True
 
 
+def _has_fixed_types(step: Step) -> bool:
+    return all(is_fixed_type(str(type)) for type in (*step.types, *step.cases))
+
+
 def _is_alike_for_the_kind(question: _Question, root: Node) -> bool:
     step, path = question.step, question.path
     if question.test is _is_there:
@@ -197,7 +210,7 @@ def _is_alike_for_the_kind(question: _Question, root: Node) -> bool:
     if op is Op.CHECK_INTEGER:
         return path == (intrinsic_operand(root.opcode),) and intrinsic_number(root) is not None
     if op is Op.CHECK_TYPE:
-        return not path and all(is_fixed_type(str(type)) for type in (*step.types, *step.cases))
+        return not path and _has_fixed_types(step)
     return op is Op.CHECK_OPCODE and not path
 
 
