@@ -155,11 +155,10 @@ class _Linker:
         if head is None:
             value = self.values[label] = self._result(label)
             return value
-        printed = unsealed(label)
-        if printed in self.values:
-            return self.values[printed]
-        self.values[label] = self.values[printed] = self.leaves[printed] = leaf = Node("", *head)
-        leaf.label = printed
+        if "_sealed_" in label and (label := unsealed(label)) in self.values:
+            return self.values[label]
+        self.values[label] = self.leaves[label] = leaf = Node("", *head)
+        leaf.label = label
         self.sources.append(leaf)
         self.inline_count += 1
         return leaf

@@ -1,6 +1,6 @@
 """The text of one node: `i32,ch = load<(load 4 from %ir.p)> t0, t2, undef:i64`, and of one inline leaf.
 
-Dumps repeat themselves, so heads and leaves are cached by their text. One regular expression splits the common line,
+Dumps repeat themselves, so lines, heads and leaves are cached by their text. Regular expressions split the common lines,
 and a scanner handles those whose details hold commas or brackets, or that carry marks or a source location.
 """
 
@@ -33,6 +33,9 @@ _COMMON_LINE = re.compile(
     r"(?:\Z|(?<=, )([^\s:,<']++:\d++(?::\d++)?+(?: @\[.*+)?+)\Z)",
     re.A,
 )
+_ADDRESS_LINE = re.compile(
+    r'([\w,]++ = [\w:.]++) ((?:Target)?GlobalAddress:\w++<(?:[^<>"]++|"[^"]*+")*+> \d++)\Z', re.A
+)
 _TYPES = r"[A-Za-z][\w.]*+(?:,[A-Za-z][\w.]*+)*+"
 _NAME = r"<<[^<>]*>>|[A-Za-z_][\w.]*+(?:::[\w.]++)*+"
 _LINE_START = rf"({_TYPES})?\s*=\s*({_NAME})((?: +(?:{_FLAGS})\b)*+)"
@@ -50,11 +53,13 @@ class NodeSyntaxError(Exception):
     """The argument says what is wrong."""
 
 
+@lru_cache(maxsize=_CACHE_SIZE)
 def parse_line(text: str) -> tuple[Head, list[str]]:
     """What follows `t5: `, as a head and the labels of the operands."""
     common = _COMMON_LINE.match(text)
     if common is None:
-        return _scan_line(text)
+        address = _ADDRESS_LINE.match(text)
+        return (_common_head(address[1]), [address[2]]) if address else _scan_line(text)
     if common[3]:
         return (*_common_head(common[1])[:9], common[3]), common[2][:-2].split(", ")
     return _common_head(common[1]), common[2].split(", ")
@@ -141,7 +146,6 @@ def _memory_operands(details: str) -> tuple[MemoryOperand, ...]:
     return tuple(filter(None, operands))
 
 
-@lru_cache(maxsize=1 << 8)
 def _scan_line(text: str) -> tuple[Head, list[str]]:
     text = text.rstrip()
     start = _pattern(_LINE_START).match(text)
