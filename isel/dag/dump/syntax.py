@@ -1,7 +1,7 @@
 """The text of one node: `i32,ch = load<(load 4 from %ir.p)> t0, t2, undef:i64`, and of one inline leaf.
 
-Dumps repeat themselves, so lines, heads and leaves are cached by their text. Regular expressions split the common lines,
-and a scanner handles those whose details hold commas or brackets, or that carry marks or a source location.
+Dumps repeat themselves, so lines, heads and leaves are cached by their text. Regular expressions split the common
+lines, and a scanner handles those whose details hold commas or brackets, or that carry marks or a source location.
 """
 
 from __future__ import annotations
