@@ -1,7 +1,8 @@
 """How long the default trace is: python -m tests.bench.trace IR...
 
 A `cases.tsv` beside a file, with a name, a CPU and features on each line, gives its subtarget. The exit status is 1 if
-a node takes over five lines on average, a line is over 80 columns, or a name is one that TableGen made up.
+a node takes over five lines on average, a name is one that TableGen made up, or a line is over 80 columns. A block's
+title may be, so that a long function name can be copied whole.
 """
 
 import re
@@ -24,7 +25,10 @@ def main(paths):
     for path in map(Path, paths):
         text = isel.trace(path, config_for(path)).text.splitlines()
         count = sum(bool(re.match(r"t\d+: ", line)) for line in text)
-        faults += sum(len(line) > 80 or "anonymous_" in line for line in text)
+        for line in text:
+            if (len(line) > 80 and not line.startswith("%bb.")) or "anonymous_" in line:
+                faults += 1
+                print(line)
         nodes, lines = nodes + count, lines + len(text)
         print(f"{path.name}: {count:,} nodes, {len(text) / max(count, 1):.1f} lines each", flush=True)
     print(f"{nodes:,} nodes, {lines / nodes:.2f} lines each; {faults} lines are too long or have an anonymous name")

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import Final, NamedTuple
 
 from isel.select import events
+from isel.select.builtin import BUILT_IN
 from isel.select.context import Context
 from isel.table.model import Table
 from isel.table.pattern_text import PatternText, describe
@@ -19,6 +20,7 @@ NEAR: Final = "near"
 SAME: Final = "same"
 
 _MOST_NEAR_MISSES = 2
+_GENERIC_CODE = "LLVM's code for every target"
 
 
 class Answer(NamedTuple):
@@ -76,7 +78,7 @@ def _selected(table: Table, answer: Answer) -> Iterator[Entry]:
     yield Entry(ASSEMBLY, first, details=tuple(rest))
     log = (f"{FROM_THE_LOG}: {'; '.join(trace.replayed)}",) if trace.replayed else ()
     if trace.pattern is None or trace.hook:
-        yield Entry(HOOK, trace.account.reason or f"selected outside the table, by {trace.hook}", details=log)
+        yield Entry(HOOK, trace.account.reason or _by_hand(trace.hook), details=log)
     else:
         text = describe(table, trace.pattern)
         headline = f"{text.source} -> {text.instruction or text.result}"
@@ -109,6 +111,11 @@ def _near_misses(table: Table, answer: Answer) -> Iterator[Entry]:
     if count := sum(trace.pattern is None or pattern < trace.pattern for pattern in others):
         patterns = f"{count:,} {'better ' * (won is not None)}{'pattern is' if count == 1 else 'patterns are'}"
         yield Entry(SKIP, f"{patterns} for other types, operands or subtargets", is_fold=True)
+
+
+def _by_hand(hook: str) -> str:
+    is_generic = any(hook == built_in.__name__ for built_in in BUILT_IN.values())
+    return f"selected outside the table, by {_GENERIC_CODE if is_generic else hook}"
 
 
 def _place(table: Table, text: PatternText) -> str:

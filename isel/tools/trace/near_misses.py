@@ -66,6 +66,8 @@ class NearMisses:
         value, code = value_at(root, check.path), predicate_of(self._table, check).code
         if value is not None and value.node.opcode in CONSTANTS:  # unless the winner has it as an immediate anyway
             return won is None or not any(own.path == check.path and own.op is not Op.CHECK_TYPE for own in won.checks)
+        if value is not None and "AddressSpace" in code:  # only a generic pointer can be made a specific one
+            return value.node.memory is not None and value.node.memory.address_space == 0
         reads = self._context.cxx.reads(code, value) if value else {}
         return bool(_ASKS_OF_THE_PROGRAM.search(code)) or not all(map(str.isupper, reads))
 

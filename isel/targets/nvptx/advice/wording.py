@@ -13,6 +13,10 @@ _QUERIES = {
     "!allowFMA()": "fusing off",
     "allowFMA()": "--option fp-contract=fast",
     "doMADWideOpt()": "--option nvptx-mad-wide-opt",
+    **{f"getDivF32Level(N) == {level}": f"--option nvptx-prec-divf32={level}" for level in range(3)},
+    "!usePrecSqrtF32(N)": "--option nvptx-prec-sqrtf32=0",
+    "getAddressSpace() == 1": "a pointer to global memory",
+    "getAddressSpace() == 3": "a pointer to shared memory",
     "doRsqrtOpt()": "nvptx-rsqrt-approx-opt left on",
     "isOptimizing()": "-O1 or more",
     "doMulWide": "-O1 or more",
@@ -40,7 +44,7 @@ def condition_in_words(code: str) -> str:
         return _COMPARISONS[found[2]].format(_NAMES[found[1]](int(found[3])))
 
     code = re.sub(rf"({'|'.join(_NAMES)})\(\) (>=|==|<|!=) (\d{{1,4}})\b", compared, code)
-    return re.sub(rf"(?<![!\w])(?:{'|'.join(map(re.escape, _QUERIES))})", lambda found: _QUERIES[found[0]], code)
+    return re.sub(rf"(?<![!\w])(?:{'|'.join(map(re.escape, _QUERIES))})(?!\d)", lambda found: _QUERIES[found[0]], code)
 
 
 def readings_in_words(values: Mapping[str, object]) -> str:

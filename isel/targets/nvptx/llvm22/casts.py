@@ -46,6 +46,9 @@ def select_address_space_cast(context: Context, node: Node) -> Node:
     known(pointer, "the pointer")
     if not {pointer.type, node.type} <= {"i32", "i64"}:
         raise Refused("addrspacecast takes and gives one pointer, which is i32 or i64")
+    if context.account:
+        spaces = f"from address space {source} to {result}"
+        context.account.reason = f"cast {spaces}, by LLVM's SelectAddrSpaceCast"
     return context.replace(node, _cast(context, pointer, (source, result), node.type))
 
 
