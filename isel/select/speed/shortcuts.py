@@ -197,7 +197,7 @@ def _is_there(step: Step, value: Value) -> bool:
 
 
 def _has_fixed_types(step: Step) -> bool:
-    return all(is_fixed_type(str(type)) for type in (*step.types, *step.cases))
+    return all(map(is_fixed_type, map(str, step.cases) if step.op is Op.SWITCH_TYPE else step.types))
 
 
 def _is_alike_for_the_kind(question: _Question, root: Node) -> bool:
