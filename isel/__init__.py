@@ -20,11 +20,13 @@ if TYPE_CHECKING:
         lint,
         load_table,
         needs,
+        prove,
         save_table,
         select_instructions,
         show,
         trace,
     )
+    from isel.meanings.registry import Meanings
     from isel.select.hooks import Hooks, Refused, Undecided, Unsupported
     from isel.support.diagnostics import IselError
     from isel.table.model import Table
@@ -35,6 +37,7 @@ __all__ = [
     "Config",
     "Hooks",
     "IselError",
+    "Meanings",
     "Refused",
     "Result",
     "Table",
@@ -46,13 +49,14 @@ __all__ = [
     "lint",
     "load_table",
     "needs",
+    "prove",
     "save_table",
     "select_instructions",
     "show",
     "trace",
 ]
 
-_HOMES = {"IselError": "support.diagnostics", "Table": "table.model"} | dict.fromkeys(
+_HOMES = {"IselError": "support.diagnostics", "Table": "table.model", "Meanings": "meanings.registry"} | dict.fromkeys(
     ("Hooks", "Refused", "Undecided", "Unsupported"), "select.hooks"
 )
 

@@ -98,6 +98,12 @@ def triton(oracle, tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
+def solver():
+    if not find_spec("z3"):
+        _unavailable("needs the prove extra")
+
+
+@pytest.fixture(scope="session")
 def run_isel():
     """Run the command as a user would. Whatever the input, it must not print a traceback."""
 

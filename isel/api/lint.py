@@ -1,4 +1,4 @@
-"""`isel lint`: patterns that can never win, or that win only by source order."""
+"""`isel lint`: patterns that can never win, that win only by source order, or that emit something invalid."""
 
 from __future__ import annotations
 
@@ -47,6 +47,7 @@ def lint(
         raise IselError(f"unknown kind '{unknown}': expected one of {', '.join(KINDS)}")
     if table.imported:
         note = "an .inc does not hold costs or dropped patterns, so ties and drops are found only in a .td"
+        note += ", as are faults in operands and predicates"
         observer.reporter.note(note)
     findings = linter.lint(table, Settings(triple), hooks, observer.monitor, kinds or KINDS, observer.reporter)
     return LintReport(findings, known)

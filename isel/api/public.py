@@ -16,6 +16,7 @@ from weakref import WeakKeyDictionary
 from isel.api.observer import Observer, Unselected
 from isel.api.request import TableSpec, make_request, open_table
 from isel.llvm.engines import ENGINES
+from isel.meanings.registry import Meanings
 from isel.select.hooks import Hooks
 from isel.session.input import Input, open_input, text_input
 from isel.session.request import Request
@@ -187,6 +188,26 @@ def lint(
     known = read_baseline(_file(baseline)) if baseline else set()
     run = _Run(table := _table(table))
     return run.document(lint(table, run, _listed("kinds", kinds, str), known, triple, hooks).document())
+
+
+def prove(
+    table: Table | StrPath,
+    *,
+    meanings: Meanings | None = None,
+    only: Iterable[str] = (),
+    timeout: float | None = None,
+    baseline: StrPath | None = None,
+) -> dict[str, Any]:
+    """`isel prove --json`, with `"notes"`."""
+    from isel.api.lint import read_baseline
+    from isel.api.prove import prove
+
+    _expect("meanings", meanings, Meanings, _NOTHING)
+    _expect("timeout", timeout, int, float, _NOTHING)
+    _expect("baseline", baseline, *_PATH, _NOTHING)
+    known = read_baseline(_file(baseline)) if baseline else set()
+    run = _Run(table := _table(table))
+    return run.document(prove(table, run, meanings, _listed("only", only, str), timeout, known).document())
 
 
 def diff(

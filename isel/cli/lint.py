@@ -1,4 +1,4 @@
-"""`isel lint`: patterns that can never win, or that win only by source order."""
+"""`isel lint`: patterns that can never win, that win only by source order, or that emit something invalid."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from isel.cli.main import OBJECTS_BETWEEN_COLLECTIONS
 from isel.render.progress import Progress
 from isel.support.outputs import write_outputs
 from isel.support.source import recording_reads
-from isel.tools.lint.findings import KINDS
+from isel.tools.lint.findings import KINDS, TIE
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,5 +44,5 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         from isel.render.lint import print_findings
 
-        print_findings(new, len(found.findings) - len(new))
+        print_findings(new, len(found.findings) - len(new), lists_ties=TIE in (arguments.kind or ()))
     return int(bool(new))

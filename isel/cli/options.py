@@ -92,8 +92,8 @@ def hooks_from(arguments: argparse.Namespace) -> Hooks | None:
     return load_hooks(arguments.hooks) if arguments.hooks else None
 
 
-def request_from(arguments: argparse.Namespace, observer: Observer) -> Request:
-    """A flag that the command does not have counts as not given."""
+def request_from(arguments: argparse.Namespace, observer: Observer, table: Table | None = None) -> Request:
+    """A flag that the command does not have counts as not given. `table` is the one that they name, if it is open."""
     from isel.targets.spellings import with_architecture
 
     flags = vars(arguments)
@@ -101,7 +101,7 @@ def request_from(arguments: argparse.Namespace, observer: Observer) -> Request:
         raise IselError(f"--set takes NAME=VALUE, as in --set {bare}=1")
     spec = table_spec(arguments.table, arguments) if "table" in flags else TableSpec()
     request = make_request(
-        table_from(spec, observer) if spec.is_named else None,
+        table or (table_from(spec, observer) if spec.is_named else None),
         triple=with_architecture(arguments.triple, arguments.march) if arguments.march else arguments.triple,
         cpu=arguments.cpu,
         features=arguments.features and ",".join(filter(None, arguments.features)),

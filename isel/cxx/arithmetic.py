@@ -20,6 +20,7 @@ from isel.cxx.values import (
     Enumerator,
     Integer,
     Object,
+    OpenInteger,
     Unknown,
     Unnumbered,
     c_int,
@@ -134,6 +135,8 @@ def binary(operator: str, left: CxxValue, right: CxxValue) -> CxxValue:
     if isinstance(right, Unknown):
         return right
     result: CxxValue = left.operate(operator, right) if isinstance(left, Object) else NotImplemented
+    if result is NotImplemented and isinstance(right, OpenInteger):
+        result = right.operate("r" + operator, left)
     if result is NotImplemented and operator in _MIRRORED and isinstance(right, Object):
         result = right.operate(_MIRRORED[operator], left)
     if result is not NotImplemented:

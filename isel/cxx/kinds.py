@@ -20,6 +20,7 @@ from isel.cxx.values import (
     Enumerator,
     Integer,
     Object,
+    OpenInteger,
     Unknown,
     Unnumbered,
     c_int,
@@ -110,7 +111,7 @@ class NumberKind(ScalarKind):
         if self.held is bool:
             return truth(value)
         if issubclass(self.held, int):
-            return to_integer(value, self.wrap)
+            return value.converted(self.held) if isinstance(value, OpenInteger) else to_integer(value, self.wrap)
         number = as_number(value)
         return number if isinstance(number, Unknown) else self.wrap(number)
 
@@ -199,5 +200,5 @@ _BY_TYPE = {kind.held: kind for name in ("bool", "float", "double", *_SIZED) if 
 
 def kind_like(value: CxxValue) -> Kind:
     """The type of an `auto` variable, as far as it converts what is assigned later."""
-    kind = _BY_TYPE.get(type(value))
+    kind = _BY_TYPE.get(value.held if isinstance(value, OpenInteger) else type(value))
     return kind or (NumberKind(type(value).__name__, type(value)) if isinstance(value, Integer) else AUTO)

@@ -173,7 +173,10 @@ class Object:
         raise StuckError(f"the C++ assigns to {self.classes[0]}::{name}, which is not modelled")
 
     def operate(self, operator: str, other: CxxValue) -> Any:
-        """`self operator other`, or NotImplemented. For `-` and `~` alone, the operator is `u-` or `u~`."""
+        """`self operator other`, or NotImplemented. For `-` and `~` alone, the operator is `u-` or `u~`.
+
+        An `OpenInteger` is also asked for `other - self` and its like, as `r-`.
+        """
         return NotImplemented
 
     def pointee(self) -> Any:
@@ -206,6 +209,15 @@ class Object:
     def merged(self, other: Self, merge: Callable[[Any, Any], Any]) -> Object | None:
         """What is known of a value that is this object or another of its Python class. None if nothing is."""
         return self if hasattr(self, "__dict__") and vars(self) == vars(other) else None
+
+
+class OpenInteger(Object):
+    """An integer of the type `held` that stands for many numbers at once, as in a proof. It does its own arithmetic."""
+
+    held: type[int]
+
+    def converted(self, held: type[int]) -> OpenInteger:
+        raise NotImplementedError
 
 
 CxxValue: TypeAlias = "bool | int | float | str | Unnumbered | Object | Unknown | None"

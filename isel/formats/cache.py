@@ -48,7 +48,7 @@ def lookup(source: Source, product: str) -> tuple[Entry, list[str]] | None:
     with suppress(*_FAULTS), open(_path(source, product), "rb") as file:
         code, checksum, rows, messages = json.loads(file.readline())
         dependencies = [Dependency(*row) for row in rows]
-        if code == _code_digest() and (paths := _find_unchanged(source, dependencies)):
+        if code == code_digest() and (paths := _find_unchanged(source, dependencies)):
             content = file.read()
             if zlib.crc32(content) == checksum:
                 with suppress(OSError):
@@ -72,7 +72,7 @@ def _find_unchanged(source: Source, dependencies: list[Dependency]) -> list[str]
 
 def store(source: Source, product: str, entry: Entry) -> None:
     with suppress(*_FAULTS):
-        head = json.dumps([_code_digest(), zlib.crc32(entry.content), entry.dependencies, entry.messages])
+        head = json.dumps([code_digest(), zlib.crc32(entry.content), entry.dependencies, entry.messages])
         os.makedirs(_folder(), mode=0o700, exist_ok=True)
         write_atomically(_path(source, product), head.encode() + b"\n" + entry.content)
         _make_room()
@@ -89,10 +89,10 @@ def _path(source: Source, product: str) -> str:
 
 
 @cache
-def _code_digest() -> str:
+def code_digest(packages: tuple[str, ...] = _PACKAGES) -> str:
     root = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
     total = sha256()
-    for folder in (*(os.path.join(root, package) for package in _PACKAGES), bundled_path("grammar")):
+    for folder in (*(os.path.join(root, package) for package in packages), bundled_path("grammar")):
         for parent, _, names in sorted(os.walk(folder)):
             for name in sorted(names):
                 if name.endswith((".py", ".lark")):

@@ -9,11 +9,11 @@ from rich.text import Text
 
 from isel.render.console import make_console, text
 from isel.render.patterns import pattern_lines, print_lines, witness_lines
-from isel.tools.lint.findings import KINDS, Finding
+from isel.tools.lint.findings import KINDS, TIE, Finding
 
 
-def print_findings(findings: Sequence[Finding], known: int) -> None:
-    """`known` is the number that the baseline left out."""
+def print_findings(findings: Sequence[Finding], known: int, lists_ties: bool) -> None:
+    """`known` is the number that the baseline left out. Ties are many and seldom harm, so they are only counted."""
     console = make_console()
     # A loop or a multiclass repeats one fault many times.
     instances: dict[object, list[Finding]] = {}
@@ -21,6 +21,8 @@ def print_findings(findings: Sequence[Finding], known: int) -> None:
         places = tuple((pattern.file, pattern.line) for pattern in (finding.pattern, *finding.others))
         instances.setdefault((finding.kind, places), []).append(finding)
     for finding, *repeats in instances.values():
+        if finding.kind == TIE and not lists_ties:
+            continue
         pattern = finding.pattern
         lines = [
             text(f"{pattern.file}:{pattern.line}: ", "title") + Text(f"{finding.kind}: ", "bad") + text(finding.message)
@@ -37,4 +39,6 @@ def print_findings(findings: Sequence[Finding], known: int) -> None:
     summary = ", ".join(f"{counts[kind]:,} {kind}" for kind in KINDS if counts[kind]) or "no findings"
     if len(instances) < len(findings):
         summary += f", at {len(instances):,} {'place' if len(instances) == 1 else 'places'}"
+    if counts[TIE] and not lists_ties:
+        print_lines(console, [Text("ties are only counted: --kind tie lists them", "faint")])
     print_lines(console, [Text(summary + (f" ({known:,} more in the baseline)" if known else ""), "title")])

@@ -27,6 +27,7 @@ SelectHook: TypeAlias = "Callable[[Any, Node], Node | None]"
 ComplexHook: TypeAlias = "Callable[[HookContext, Value], Sequence[Value] | None]"
 TransformHook: TypeAlias = "Callable[[HookContext, Node], Value]"
 BlockHook: TypeAlias = "Callable[[HookContext], None]"
+_Loaded = TypeVar("_Loaded")
 _Hook = TypeVar("_Hook", bound=Callable[..., Any])
 
 Undecided = UnknownError  # Undecided("reason"): the answer depends on something that the inputs do not say
@@ -153,21 +154,24 @@ def failed_hook(hook: Callable[..., Any], context: HookContext, fault: Exception
 
 
 def load_hooks(module: str) -> Hooks:
-    """Import a user's module, given as a path or a name, and return the `Hooks` that it calls `hooks`."""
+    return load_module(module, "hooks", Hooks)
+
+
+def load_module(module: str, name: str, kind: type[_Loaded]) -> _Loaded:
+    """Import a user's module, given as a path or a name, and return the `kind` that it calls `name`."""
     import importlib
     import runpy
 
     is_path = module.endswith(".py") or os.sep in module
     if is_path and not os.path.isfile(module):
-        raise IselError("cannot load the hooks: there is no such file", Location(module))
+        raise IselError(f"cannot load the {name}: there is no such file", Location(module))
     try:
         namespace = runpy.run_path(module) if is_path else vars(importlib.import_module(module))
     except Exception as fault:
-        raise hook_error("cannot load the hooks", fault, module) from None
-    hooks = namespace.get("hooks")
-    if not isinstance(hooks, Hooks):
-        raise IselError("a hooks module must define `hooks = Hooks()`", Location(module))
-    return hooks
+        raise hook_error(f"cannot load the {name}", fault, module) from None
+    if not isinstance(found := namespace.get(name), kind):
+        raise IselError(f"a {name} module must define `{name} = {kind.__name__}()`", Location(module))
+    return found
 
 
 def hook_error(what: str, fault: Exception, file: str) -> IselError:

@@ -169,6 +169,7 @@ class Instruction(NamedTuple):
     implicit_uses: tuple[str, ...] = ()
     constraints: str = ""
     place: Place = Place()
+    predicates: tuple[str, ...] = ()  # names of the PatternPredicates that a subtarget must meet to have it
 
 
 class Register(NamedTuple):

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from isel.ir.module import IrModule
     from isel.machine.assembly import AssemblyPrinter
     from isel.machine.instruction_set import InstructionSet
+    from isel.meanings.registry import Meanings
     from isel.select.hooks import Hooks
     from isel.select.settings import Settings
     from isel.support.diagnostics import Reporter
@@ -106,6 +107,10 @@ class Target:
         """The key of `tables` that stands in best for an LLVM among `versions`."""
         exact = [llvm for llvm in self.tables if llvm in versions]
         return exact[-1] if exact else min(self.tables, key=lambda llvm: abs(llvm - versions.start))
+
+    def meanings(self) -> Meanings | None:
+        """What its instructions and nodes compute, for proofs."""
+        return None
 
     # Output
 

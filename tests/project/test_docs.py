@@ -69,6 +69,8 @@ def test_commands_and_links(page, tmp_path, unavailable):
         elif language == "console":
             if re.search(r"(?m)^\$ isel \w+ \S+\.ll\b", text) and find_spec("llvmlite") is None:
                 unavailable("needs llvmlite, from the `llvm` extra")
+            if "$ isel prove" in text and find_spec("z3") is None:
+                unavailable("needs Z3, from the `prove` extra")
             check_session(text, tmp_path)
         elif language == "python":
             done = shell(f"python -c {shlex.quote(text)}", tmp_path)

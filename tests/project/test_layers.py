@@ -10,7 +10,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 LAYERS = [
     *("support", "tablegen", "cxx", "ir", "dag", "llvm", "table", "compiler", "formats", "select", "machine"),
-    *("targets", "session", "tools", "render", "api", "__init__", "cli", "__main__"),
+    *("meanings", "targets", "session", "tools", "render", "api", "__init__", "cli", "__main__"),
 ]
 FILES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path

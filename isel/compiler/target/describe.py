@@ -128,6 +128,7 @@ def _instructions(target: Target, inferred_effects: Mapping[Record, int]) -> tup
                 symbols(listed(record, "Uses")),
                 str(record.get("Constraints", "")),
                 place_of(record),
+                tuple([it.name for it in listed(record, "Predicates") if it.get("CondString")]),
             )
         )
     return tuple(instructions)

@@ -83,7 +83,12 @@ def _type(node: syntax.Type, frame: Frame) -> Operand:
         if node.name in frame.variables:
             return frame.variables[node.name]  # type: ignore[no-any-return]
         if frame.scope.kind(node.name, ()) is None:
-            value = _name(syntax.Name(node.name), frame)
+            host = frame.machine.host
+            observe, host.observe = host.observe, None  # it is most likely a class, and no query
+            try:
+                value = _name(syntax.Name(node.name), frame)
+            finally:
+                host.observe = observe
             if not isinstance(value_of(value), Unknown):
                 return value
     return guarded(kind_of, node, frame)

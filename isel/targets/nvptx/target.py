@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from isel.ir.module import IrModule
     from isel.machine.assembly import AssemblyPrinter
     from isel.machine.instruction_set import InstructionSet
+    from isel.meanings.registry import Meanings
     from isel.select.hooks import Hooks
     from isel.select.settings import Settings
     from isel.support.diagnostics import Reporter
@@ -45,6 +46,11 @@ class Nvptx(Target):
         from isel.targets.nvptx.llvm22 import hooks as hooks22
 
         return hooks22.hooks
+
+    def meanings(self) -> Meanings:
+        from isel.targets.nvptx.meanings.nvptx import meanings
+
+        return meanings
 
     def has_cpu(self, cpu: str) -> bool:
         return cpu.startswith("sm_")

@@ -9,6 +9,7 @@ from isel.llvm.trials.rules import TrialRules
 from isel.targets.target import Clues, Target
 
 if TYPE_CHECKING:
+    from isel.meanings.registry import Meanings
     from isel.select.hooks import Hooks
     from isel.support.diagnostics import Reporter
     from isel.table.model import Table
@@ -34,6 +35,11 @@ class RiscV(Target):
         letters, *names = re.sub(r"\d+p\d+", "", clue).split("_")
         letters, *first = re.split("(?=[zsx])", letters, maxsplit=1)
         return ",".join(f"+{name}" for name in (*letters.replace("g", "imafd").replace("i", ""), *first, *names))
+
+    def meanings(self) -> Meanings:
+        from isel.targets.riscv.meanings import meanings
+
+        return meanings
 
     def hooks(self, table: Table, reporter: Reporter) -> Hooks | None:
         from isel.targets.riscv.hooks import hooks

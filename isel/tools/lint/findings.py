@@ -1,4 +1,4 @@
-"""Finds patterns that can never win, or that win only by their place in the source.
+"""Finds patterns that can never win, that win only by their place in the source, or that emit something invalid.
 
 It reports what it can prove and nothing else. A written pattern becomes several rules (alternatives, hardware modes,
 commuted forms), and is dead only if all of them are.
@@ -18,13 +18,17 @@ from typing import Final, NamedTuple
 from isel.select.hooks import Hooks
 from isel.select.settings import Settings
 from isel.support.diagnostics import Reporter
-from isel.support.monitor import Monitor, Silent
-from isel.table.description import OPERAND, REGISTER_CLASS, VALUE_TYPE, PatternInfo, Tree
+from isel.support.monitor import Monitor, Silent, counted
+from isel.table import description
+from isel.table.description import PatternInfo, Tree
 from isel.table.model import Table
 from isel.table.pattern_text import PatternText, describe, written_patterns
 from isel.table.rules import rules
 from isel.tools.fit.facts import RuleFacts
+from isel.tools.lint.gates import UNGATED, Gates
+from isel.tools.lint.operands import OPERAND, RANGE, Operands
 from isel.tools.lint.overlap import Shadow, equal_ranks, shadow_witness, shadows, tie_witness
+from isel.tools.lint.queries import QUERY, Queries
 from isel.tools.lint.rivals import LIKELIEST, MAX_RIVALS, Rivals
 from isel.tools.witness.search import Witnesses
 from isel.tools.witness.trials import Witness
@@ -34,9 +38,11 @@ DUPLICATE: Final = "duplicate"
 TIE: Final = "tie"
 UNSATISFIABLE: Final = "unsatisfiable"
 DROPPED: Final = "dropped"
-KINDS: Final = (SHADOWED, DUPLICATE, TIE, UNSATISFIABLE, DROPPED)
+_OF_RANKING: Final = (SHADOWED, DUPLICATE, TIE, UNSATISFIABLE, DROPPED)
+_OF_ONE_PATTERN: Final = (OPERAND, RANGE, UNGATED, QUERY)
+KINDS: Final = (*_OF_RANKING, *_OF_ONE_PATTERN)
 
-_OPERAND_KINDS = (REGISTER_CLASS, OPERAND, VALUE_TYPE)
+_OPERAND_KINDS = (description.REGISTER_CLASS, description.OPERAND, description.VALUE_TYPE)
 
 
 class Finding(NamedTuple):
@@ -67,7 +73,11 @@ def lint(
 ) -> list[Finding]:
     """Sorted by file and line. An imported table gives no ties, as an .inc does not hold the costs that break them."""
     linter = _Linter(table, settings, hooks, monitor or Silent(), reporter or Reporter())
-    found = linter.findings(TIE in kinds and not table.imported)
+    found: list[Finding] = []
+    if any(kind in kinds for kind in _OF_RANKING):
+        found += linter.findings(TIE in kinds and not table.imported)
+    if any(kind in kinds for kind in _OF_ONE_PATTERN) and not table.imported:
+        found += linter.mistakes()
     findings = [finding for finding in found if finding.kind in kinds]
     return sorted(findings, key=lambda finding: (finding.pattern.file, finding.pattern.line, finding.kind))
 
@@ -108,6 +118,21 @@ class _Linter:
         yield from filter(None, map(self._death_of, self._rules_of.values()))
         yield from self._merged_away()
         yield from self._dropped()
+
+    def mistakes(self) -> Iterator[Finding]:
+        """One of each kind for a written pattern."""
+        self._monitor.phase("checking results")
+        table, witnesses = self._table, self._witnesses
+        checkers = Operands(table, witnesses.trials.accepts), Gates(table, witnesses.conditions), Queries(table)
+        seen = set()
+        for pattern in counted(
+            [number for number, info in enumerate(table.patterns) if not info.is_variant], self._monitor
+        ):
+            for kind, message in chain.from_iterable(checker.faults(pattern) for checker in checkers):
+                if (key := (kind, self._written[pattern])) not in seen:
+                    seen.add(key)
+                    text = describe(table, pattern)
+                    yield Finding(kind, f"{text.name} {message}", text)
 
     def _describe(self, facts: RuleFacts) -> PatternText:
         return describe(self._table, facts.rule.pattern)

@@ -121,13 +121,18 @@ class Trials:
 
     def _of_constant(self, predicate: int, value: int, type: str) -> bool | None:
         """What a node predicate says of this constant, if that is the same wherever it is used and on any subtarget."""
+        fragment = self.table.node_predicates[predicate]
+        is_hooked = fragment.name in self._selector(Model()).context.hooks.predicates
+        return None if is_hooked else self.accepts(fragment.code, value, type)
+
+    def accepts(self, code: str, value: int, type: str) -> bool | None:
+        """The same for a predicate's C++."""
         dag, context = self._constant(value, type), self._selector(Model()).context
         self._latest = None
         context.start_block(dag)
-        fragment = self.table.node_predicates[predicate]
-        if fragment.name in context.hooks.predicates or context.cxx.reads(fragment.code, dag.root):
+        if context.cxx.reads(code, dag.root):
             return None
-        answer = context.cxx.node_predicate(fragment.code, dag.root)
+        answer = context.cxx.node_predicate(code, dag.root)
         return answer if isinstance(answer, bool) else None
 
     def _is_selected_by_hand(self, witness: Witness) -> bool:

@@ -8,7 +8,7 @@ from isel.cxx.kinds import ModelKind
 from isel.cxx.modelled import mutator, spelled
 from isel.cxx.values import CxxValue, Object, Unknown, boolean
 
-_FLAGS = {
+FLAGS = {
     "NoUnsignedWrap": "nuw",
     "NoSignedWrap": "nsw",
     "Exact": "exact",
@@ -35,12 +35,12 @@ class Flags(Object):
         self.printed = tuple(printed)
 
     def with_flag(self, flag: str, is_on: CxxValue) -> Flags:
-        return Flags([it for it in _FLAGS.values() if (boolean(is_on) if it == flag else it in self.printed)])
+        return Flags([it for it in FLAGS.values() if (boolean(is_on) if it == flag else it in self.printed)])
 
 
 Flags.methods = {
-    **{f"has{name}": lambda flags, flag=flag: flag in flags.printed for name, flag in _FLAGS.items()},
-    **{f"set{name}": mutator(lambda flags, on, flag=flag: flags.with_flag(flag, on)) for name, flag in _FLAGS.items()},
+    **{f"has{name}": lambda flags, flag=flag: flag in flags.printed for name, flag in FLAGS.items()},
+    **{f"set{name}": mutator(lambda flags, on, flag=flag: flags.with_flag(flag, on)) for name, flag in FLAGS.items()},
 }
 
 

@@ -1,0 +1,1 @@
+"""Proves that each pattern's result refines its source, or finds inputs for which it does not."""

@@ -1,0 +1,88 @@
+"""PTX and RISC-V, on small back ends that have the kinds of fault which LLVM's have had, and their corrections."""
+
+import pytest
+
+import isel as api
+
+HEAD = """
+include "llvm/Target/Target.td"
+def Info : InstrInfo;
+def TARGET : Target { let InstructionSet = Info; }
+class Inst<dag results, dag operands, string text, list<dag> pattern = []> : Instruction {
+  let Namespace = "TARGET"; let OutOperandList = results; let InOperandList = operands;
+  let AsmString = text; let Pattern = pattern;
+}
+def X0 : Register<"x0"> { let Namespace = "TARGET"; }
+"""
+PTX = """
+def P : RegisterClass<"NVPTX", [i1], 8, (add X0)>;
+def H : RegisterClass<"NVPTX", [i16], 16, (add X0)>;
+def W : RegisterClass<"NVPTX", [i32], 32, (add X0)>;
+def D : RegisterClass<"NVPTX", [i64], 64, (add X0)>;
+def F : RegisterClass<"NVPTX", [f32], 32, (add X0)>;
+def Flushing : Predicate<"useF32FTZ()">;
+class Spin<string reduce> : Inst<(outs D:$d), (ins D:$x, W:$n),
+  "{{ .reg .b64 up, down; .reg .u32 by, rest;\\n" # reduce # "; shl.b64 up, $x, by; sub.u32 rest, 64, by;"
+  # "shr.b64 down, $x, rest; or.b64 $d, up, down; }}", [(set D:$d, (rotl D:$x, W:$n))]>;
+def WRONG_SPIN : Spin<"mov.u32 by, $n">;
+def RIGHT_SPIN : Spin<"and.b32 by, $n, 63">;
+class ToBit<string text> : Inst<(outs P:$p), (ins F:$x), text, [(set P:$p, (fp_to_uint F:$x))]>;
+def WRONG_BIT : ToBit<"setp.eq.b32 $p, $x, 0;">;
+def WRONG_BIT_TOO : ToBit<"setp.neu.f32 $p, $x, 0f00000000;">;
+def RIGHT_BIT : ToBit<"setp.ge.f32 $p, $x, 0f3F800000;">;
+def LOW : Inst<(outs W:$d), (ins W:$a), "and.b32 $d, $a, 0xFF;">;
+foreach name = ["WRONG_BYTES", "RIGHT_BYTES"] in
+  def name : Inst<(outs P:$p), (ins W:$a, W:$b), "setp.gt.u32 $p, $a, $b;">;
+class Bytes<dag result> : Pat<(i1 (setugt (i16 (and (trunc W:$a), 255)), (i16 (and (trunc W:$b), 255)))), result>;
+def : Bytes<(WRONG_BYTES W:$a, W:$b)>;
+def : Bytes<(RIGHT_BYTES (LOW W:$a), (LOW W:$b))>;
+class Sum<string mode> : Inst<(outs F:$d), (ins F:$a, F:$b), "add" # mode # ".f32 $d, $a, $b;",
+  [(set F:$d, (fadd F:$a, F:$b))]>;
+def RIGHT_SUM : Sum<".rn">;
+def RIGHT_FLUSHED_SUM : Sum<".ftz">, Requires<[Flushing]>;
+def WRONG_FLUSHED_SUM : Sum<".ftz">;
+def WRONG_ROUNDING : Sum<".rz">;
+class Less<string relation> : Inst<(outs P:$p), (ins F:$a, F:$b), "setp." # relation # ".f32 $p, $a, $b;">;
+def WRONG_NAN : Less<"lt">;
+def RIGHT_NAN : Less<"ltu">;
+def RIGHT_ANY_NAN : Less<"ltu">;
+def : Pat<(i1 (setult F:$a, F:$b)), (WRONG_NAN F:$a, F:$b)>;
+def : Pat<(i1 (setult F:$a, F:$b)), (RIGHT_NAN F:$a, F:$b)>;
+def : Pat<(i1 (setlt F:$a, F:$b)), (RIGHT_ANY_NAN F:$a, F:$b)>;
+class Carry<string text> : Inst<(outs W:$d), (ins W:$a, W:$b), text # ".u32 $d, $a, $b;",
+  [(set W:$d, (adde W:$a, W:$b))]>;
+def RIGHT_CARRY : Carry<"addc.cc">;
+def WRONG_CARRY : Carry<"addc">;
+def OPEN_QUOTIENT : Inst<(outs F:$d), (ins F:$a, F:$b), "div.approx.f32 $d, $a, $b;", [(set F:$d, (fdiv F:$a, F:$b))]>;
+"""
+RISCV = """
+def GPR : RegisterClass<"RISCV", [i64], 64, (add X0)>;
+class RR<string name> : Inst<(outs GPR:$d), (ins GPR:$a, GPR:$b), name # "\\t$d, $a, $b">;
+class RI<string name> : Inst<(outs GPR:$d), (ins GPR:$a, i64imm:$b), name # "\\t$d, $a, $b">;
+def RIGHT_IMMEDIATE : RI<"addi">;
+def WRONG_IMMEDIATE : RI<"addi">;
+def : Pat<(add GPR:$a, (ImmLeaf<i64, [{ return isInt<12>(Imm); }]>):$i), (RIGHT_IMMEDIATE GPR:$a, imm:$i)>;
+def : Pat<(add GPR:$a, (ImmLeaf<i64, [{ return isUInt<12>(Imm); }]>):$i), (WRONG_IMMEDIATE GPR:$a, imm:$i)>;
+def word_add : PatFrag<(ops node:$a, node:$b), (add node:$a, node:$b), [{ return hasAllWUsers(N); }]>;
+def RIGHT_WORD : RR<"addw">;
+def WRONG_WORD : RR<"addw">;
+def : Pat<(word_add GPR:$a, GPR:$b), (RIGHT_WORD GPR:$a, GPR:$b)>;
+def : Pat<(add GPR:$a, GPR:$b), (WRONG_WORD GPR:$a, GPR:$b)>;
+def amount : ComplexPattern<i64, 1, "selectShiftMask32", []>;
+def WRONG_SHIFT : RR<"sll">;
+def : Pat<(shl GPR:$a, (amount GPR:$b)), (WRONG_SHIFT GPR:$a, GPR:$b)>;
+def RIGHT_ZERO : RR<"sltu">;
+def : Pat<(i64 (setne GPR:$a, 0)), (RIGHT_ZERO X0, GPR:$a)>;
+def WRONG_ORDER : Inst<(outs GPR:$d), (ins GPR:$a, GPR:$b), "sub $d, $b, $a", [(set GPR:$d, (sub GPR:$a, GPR:$b))]>;
+def OPEN_VENDOR : Inst<(outs GPR:$d), (ins GPR:$a, GPR:$b), "x.or $d, $a, $b", [(set GPR:$d, (or GPR:$a, GPR:$b))]>;
+"""
+VERDICTS = {"RIGHT": "proved", "WRONG": "refuted", "OPEN": "unmodelled"}
+
+
+@pytest.mark.parametrize(("target", "patterns", "count"), [("NVPTX", PTX, 17), ("RISCV", RISCV, 8)])
+def test_each_pattern_gets_the_verdict_in_its_name(solver, tmp_path, target, patterns, count):
+    (tmp_path / "target.td").write_text(HEAD.replace("TARGET", target) + patterns)
+    entries = api.prove(tmp_path / "target.td", timeout=600)["patterns"]
+    verdicts = {entry["pattern"]["instruction"]: entry["verdict"] for entry in entries}
+    assert len(verdicts) == count
+    assert verdicts == {name: VERDICTS[name.partition("_")[0]] for name in verdicts}
