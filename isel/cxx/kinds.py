@@ -108,6 +108,8 @@ class NumberKind(ScalarKind):
             return value
         if isinstance(value, Braces):
             return self.construct(value.items)
+        if self.is_enum and isinstance(value, Object) and isinstance(value.number(), Unknown):
+            return value  # it may still know what it differs from
         if self.held is bool:
             return truth(value)
         if issubclass(self.held, int):

@@ -438,7 +438,8 @@ def _result_places(node: Node, types: tuple[str, ...]) -> list[int | None]:
     value_count = sum(type not in (CHAIN, GLUE) for type in types)
     places: list[int | None] = []
     for value in node.results:
-        if value.type in (CHAIN, GLUE):
+        is_flags = value is node and value.type == CHAIN and node.chain is None  # some targets type their flags so
+        if value.type in (CHAIN, GLUE) and not (is_flags and value_count):
             place = types.index(value.type) if value.type in types else None
         else:
             place = value.result if value.result < value_count else None

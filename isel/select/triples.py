@@ -80,13 +80,13 @@ def is_big_endian(architecture: str) -> bool:
     return bool(re.fullmatch(_BIG_ENDIAN, architecture_name(architecture)))
 
 
-def object_format(triple: str, system: str) -> str:
+def object_format(architecture: str, system: str) -> str:
     """Where the triple states none. `system` and the result are LLVM's enumerators."""
-    if any(word in triple for word in _SYSTEMS["isTargetDarwin"]):
+    if system.lower().startswith(_SYSTEMS["isTargetDarwin"]):
         return "MachO"
     return (
         "Wasm"
-        if triple.startswith("wasm")
+        if architecture.startswith("wasm")
         else {"Win32": "COFF", "UEFI": "COFF", "AIX": "XCOFF", "ZOS": "GOFF"}.get(system, "ELF")
     )
 

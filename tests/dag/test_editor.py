@@ -79,3 +79,9 @@ def test_the_operands_of_a_very_wide_node_are_replaced():
     editor.replace_uses(nodes["t3"], nodes["t1"])
     assert [value.label for value in dag.root.operands] == [("t1", "t2", "t1")[n % 3] for n in range(4, count)]
     assert_consistent(dag)
+
+
+def test_flags_that_are_typed_as_a_chain_become_a_value():
+    dag, editor, nodes = edited("t4: ch = TISD::TEST t1, t2\nt5: i32 = TISD::PICK t3, t4")
+    editor.morph(nodes["t4"], "T::TEST", ["i32"], nodes["t4"].operands)
+    assert live(dag) == ["t4: i32 = TEST t1, t2", "t5: i32 = TISD::PICK t3, t4"]

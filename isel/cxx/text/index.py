@@ -47,6 +47,8 @@ class Index:
         self._parsed: dict[tuple[str, int], Sequence[object]] = {}
         self._macros: dict[Entry, Macro] = {}
         self._read([*own, *others], folders, skipped, companions)
+        self._names = [(file, it.names) for file, it in self._outlines.items()]
+        self._all_names = set[str]().union(*(it.names for it in self._outlines.values()))
         own_names = [self._outlines[file].names for file in own if file in self._outlines]
         self._macro_names = {name for names in own_names for name in names if names[name].endswith("\t0\t\t\n")}
 
@@ -103,8 +105,9 @@ class Index:
         """All that has this last name."""
         if name not in self._entries:
             found = self._entries[name] = []
-            for file, (names, _, _) in self._outlines.items():
-                for row in names[name].splitlines() if name in names else ():
+            holders = [it for it in self._names if name in it[1]] if name in self._all_names else []
+            for file, names in holders:
+                for row in names[name].splitlines():
                     kind, scope, start, end, line, is_public, bases = row.split("\t")
                     place = file, int(start), int(end), int(line)
                     found.append(Entry(kind, scope, name, *place, bool(is_public), tuple(bases.split())))

@@ -64,8 +64,8 @@ def place_of(comment):
         ({}, ["MADD"]),  # the constructor chooses the CPU
         ({"cpu": "small"}, ["MUL", "ADD"]),
         ({"cpu": "small", "features": "+fuse"}, ["MADD"]),
-        ({"triple": "pebble-linux"}, ["MUL", "ADD"]),  # the accessor asks for more than the feature
-        ({"triple": "pebble-linux", "answers": {"canFuse": "1"}}, ["MADD"]),
+        ({"triple": "pebble-none-linux"}, ["MUL", "ADD"]),  # the accessor asks for more than the feature
+        ({"triple": "pebble-none-linux", "answers": {"canFuse": "1"}}, ["MADD"]),
     ],
 )
 def test_the_subtarget_is_the_back_ends_own(table, settings, wanted):
@@ -166,3 +166,11 @@ def test_an_edit_to_the_checkout_is_seen(tmp_path):
 
 def test_the_features_behind_an_accessor_are_found(table):
     assert {"canFuse", "HasFuse"} <= set(names_behind(table.checkout, ["canFuse"]))
+
+
+def test_the_system_of_a_short_triple_is_in_doubt(table):
+    context = make_selector(table, Settings("pebble-linux"), None, Reporter()).context
+    assert (
+        "give its architecture, vendor and system"
+        in context.cxx.pattern_predicate("TM.TargetTriple.isOSLinux()").reason
+    )

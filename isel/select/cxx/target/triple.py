@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from isel.cxx.arithmetic import binary
 from isel.cxx.modelled import spelled
 from isel.cxx.text import entries
 from isel.cxx.values import CxxValue, Object, Unknown
@@ -14,11 +15,29 @@ from isel.select.triples import architecture_name, is_64_bit, is_big_endian, obj
 
 # Where a triple spells a part otherwise than its enumerator.
 _SPELLINGS = {"macos": "MacOSX", "windows": "Win32", "mingw": "Win32", "cygwin": "Win32", "visionos": "XROS"}
+_POSITIONS = {"VendorType": 0, "OSType": 1, "EnvironmentType": 2}
 _IMPLIED_ENVIRONMENTS = {"mingw": "GNU", "cygwin": "Cygnus"}
 
 
+class _Either(Object):
+    """One of two enumerators."""
+
+    def __init__(self, values: tuple[CxxValue, CxxValue], doubt: Unknown) -> None:
+        self._values = values
+        self._doubt = doubt
+
+    def operate(self, operator: str, other: CxxValue) -> Any:
+        first, second = (binary(operator, value, other) for value in self._values)
+        return first if first is second else self._doubt
+
+    def number(self) -> Unknown:
+        return self._doubt
+
+
 class Triple(Object):
-    def __init__(self, env: Environment, text: str) -> None:
+    def __init__(self, env: Environment, text: str, is_literal: bool = False) -> None:
+        """llc takes the parts of a triple in any order. Other drivers take them as they stand, which `is_literal`."""
+        self._is_literal = is_literal
         self.env = env
         self.text = text
         self.architecture, *self.rest = text.split("-")
@@ -29,13 +48,22 @@ class Triple(Object):
         return program.enumerators(found[0]) if found else {}
 
     def _part(self, enum: str, spellings: Mapping[str, str]) -> str:
-        """As llc does, this takes the parts in any order."""
+        parts = self.rest[_POSITIONS[enum] :][:1] if self._is_literal else self.rest
         names = {name.lower(): name for name in self._enumerators(enum) if not name.startswith(("Unknown", "Last"))}
         names |= spellings
-        fitting = (word for part in self.rest for word in sorted(names, key=len, reverse=True) if part.startswith(word))
+        fitting = (word for part in parts for word in sorted(names, key=len, reverse=True) if part.startswith(word))
         return names.get(next(fitting, ""), "")
 
     def field(self, name: str) -> Any:
+        """The back end is set up as by llc. What selection itself asks of the triple must hold for any driver."""
+        value = self._read(name)
+        if self.env.attributes is not None or name not in ("OS", "Environment", "ObjectFormat"):
+            return value
+        literal = Triple(self.env, self.text, is_literal=True)._read(name)
+        reason = f"drivers read the triple {self.text} differently: give its architecture, vendor and system"
+        return value if value is literal else _Either((value, literal), Unknown(reason))
+
+    def _read(self, name: str) -> Any:
         system = self._part("OSType", _SPELLINGS) if name in ("OS", "ObjectFormat") else ""
         match name:
             case "Data":
@@ -55,7 +83,9 @@ class Triple(Object):
             case "ObjectFormat":
                 formats = {it.lower(): it for it in self._enumerators("ObjectFormatType")}
                 stated = [formats[word] for word in formats if self.rest and self.rest[-1].endswith(word)]
-                return self._named("ObjectFormatType", max(stated, key=len, default=object_format(self.text, system)))
+                return self._named(
+                    "ObjectFormatType", max(stated, key=len, default=object_format(self.architecture, system))
+                )
         return NotImplemented
 
     def _named(self, enum: str, name: str) -> CxxValue:
