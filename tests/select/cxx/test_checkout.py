@@ -174,3 +174,12 @@ def test_the_system_of_a_short_triple_is_in_doubt(table):
         "give its architecture, vendor and system"
         in context.cxx.pattern_predicate("TM.TargetTriple.isOSLinux()").reason
     )
+
+
+def test_a_deleted_node_is_not_changed(table):
+    selector, dag = make_selector(table, Settings("pebble"), None, Reporter()), dag_of(with_arguments(MULTIPLY_ADD))
+    selector.prepare(dag)
+    code = "ReplaceNode(N, N->getOperand(0).getNode()); CurDAG->SelectNodeTo(N, Pebble::HIGH, MVT::i32); return true;"
+    assert "already deleted" in selector.context.cxx.node_predicate(code, dag.find("t4")).reason
+    assert_consistent(dag)
+    assert not dag.find("t4").is_dead

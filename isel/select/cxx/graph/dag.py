@@ -75,10 +75,15 @@ class Graph(Object):
         return _Parts(types, operands, flags)
 
     def live(self, argument: CxxValue) -> Value:
-        value = dag_value(argument)
-        if value.node.is_dead:
-            raise UnknownError(f"the C++ uses {value.label}, which isel has already deleted")
-        return value
+        self.alive(argument)
+        return dag_value(argument)
+
+    def alive(self, argument: CxxValue) -> Node:
+        self.env.settle()
+        node = pointer_of(argument).held
+        if node.is_dead:
+            raise UnknownError(f"the C++ uses {node.label}, which isel has already deleted")
+        return node
 
     def value(self, value: Value) -> NodeValue:
         return NodeValue.of(self.env, value)
@@ -181,7 +186,7 @@ class Graph(Object):
     # Changes
 
     def select_node_to(self, target: CxxValue, opcode: CxxValue, *given: CxxValue) -> NodePointer:
-        node, (types, operands, _) = pointer_of(target).node, self.parts(given)
+        node, (types, operands, _) = self.alive(target), self.parts(given)
         before = [(value.result, value.type) for value in node.results if value.uses]
         if any(index >= len(types) or (type in (CHAIN, GLUE) and types[index] != type) for index, type in before):
             raise UnknownError(f"the C++ gives {node.name} other results than those in use")
@@ -190,7 +195,7 @@ class Graph(Object):
         return self.pointer(result)
 
     def morph_node_to(self, target: CxxValue, opcode: CxxValue, *given: CxxValue) -> NodePointer:
-        context, node, (types, operands, _) = self.env.context, pointer_of(target).node, self.parts(given)
+        context, node, (types, operands, _) = self.env.context, self.alive(target), self.parts(given)
         old = node.operands
         result = context.reshape(node, self.env.numbering.opcode_name(opcode), types, operands)
         for operand in old if result is node else ():
@@ -199,7 +204,7 @@ class Graph(Object):
         return self.pointer(result)
 
     def update_operands(self, target: CxxValue, *given: CxxValue) -> NodePointer:
-        context, node, operands = self.env.context, pointer_of(target).node, self.parts(given).operands
+        context, node, operands = self.env.context, self.alive(target), self.parts(given).operands
         if tuple(operands) == tuple(node.operands):
             return self.pointer(node)
         mark_out_of_order(context, [node])
