@@ -183,3 +183,11 @@ def test_a_deleted_node_is_not_changed(table):
     assert "already deleted" in selector.context.cxx.node_predicate(code, dag.find("t4")).reason
     assert_consistent(dag)
     assert not dag.find("t4").is_dead
+
+
+@pytest.mark.parametrize(("printed", "is_known"), [("1.500000e+00", True), ("4.503600e+15", False)])
+def test_the_bits_of_a_rounded_float_are_unknown(table, printed, is_known):
+    selector = make_selector(table, Settings("pebble"), None, Reporter())
+    selector.prepare(dag := dag_of(with_arguments(f"t4: f64 = fneg ConstantFP:f64<{printed}>")))
+    answer = selector.context.cxx.node_predicate("N->getValueAPF().bitcastToAPInt() != 0", dag.root.node.operands[0])
+    assert answer is True if is_known else "seven digits" in answer.reason

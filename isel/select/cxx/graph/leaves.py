@@ -31,7 +31,7 @@ from isel.select.cxx.graph.types import ValueType
 from isel.select.cxx.target.globals import GlobalValue
 
 CONDITIONS = {name: Enumerator.named(name, number) for number, name in enumerate(CONDITION_CODES)}
-_SURELY_SHORT = 5  # a number with no more digits is taken not to have been rounded to them
+_FEW_BITS = 16  # a number that needs no more is taken not to be the rounded form of another
 
 
 class Referent(Object):
@@ -86,7 +86,7 @@ def float_constant(pointer: NodePointer) -> APFloat:
         raise UnknownError(f"the function has several constants that a dump prints as {node.value:e}")
     message = "a dump rounds floats to seven digits; where a pattern tests one, the printed value is used"
     context.reporter.note(message, once="rounded floats")
-    is_short = float(f"{node.value:.{_SURELY_SHORT - 1}e}") == node.value == printed.value
+    is_short = node.value == printed.value and (math.frexp(printed.value)[0] * 2**_FEW_BITS).is_integer()
     printed.is_rounded = pointer.env.has_checkout and not is_short and printed.has_neighbour_printed_alike
     return printed
 
