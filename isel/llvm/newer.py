@@ -58,7 +58,8 @@ def _older_form(token: re.Match[str], type: str) -> tuple[str, str]:
         case "float" if type := type or _type_before(token):
             return older_spelling(token[0], type), "float literals"
         case "denormal":
-            return " ".join(map(_denormal_attribute, token["denormal"].split(","))), "attributes"
+            # The newer name stays too, as a string: it tells these from old strings, which a newer LLVM ignores.
+            return " ".join(['"denormal_fpenv"', *map(_denormal_attribute, token["denormal"].split(","))]), "attributes"
         case "access":
             return f"target_mem0: {token['access']}, target_mem1: {token['access']}", "attributes"
         case "hint":

@@ -65,10 +65,13 @@ def test_each_spelling_of_a_float_keeps_its_value(value, form):
         ),
         ("fmul <2 x bfloat> %a, splat (bfloat +inf)", "fmul <2 x bfloat> %a, splat (bfloat 0xR7F80)"),
         ("{ noipa nounwind flatten }", "{  nounwind  }"),
-        ("{ denormal_fpenv(float: preservesign) }", '{ "denormal-fp-math-f32"="preserve-sign,preserve-sign" }'),
+        (
+            "{ denormal_fpenv(float: preservesign) }",
+            '{ "denormal_fpenv" "denormal-fp-math-f32"="preserve-sign,preserve-sign" }',
+        ),
         (
             "{ denormal_fpenv(dynamic|ieee, float: positivezero) }",
-            '{ "denormal-fp-math"="dynamic,ieee" "denormal-fp-math-f32"="positive-zero,positive-zero" }',
+            '{ "denormal_fpenv" "denormal-fp-math"="dynamic,ieee" "denormal-fp-math-f32"="positive-zero,positive-zero" }',
         ),
         ("{ memory(target_mem: read) }", "{ memory(target_mem0: read, target_mem1: read) }"),
     ],

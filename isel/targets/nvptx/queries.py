@@ -119,8 +119,10 @@ def flushes_denormals(context: Context) -> bool:
     if subtarget_of(context).llvm <= 10:
         forced = flag_option(context.settings, "nvptx-f32ftz")
         return function_attribute(context, "nvptx-f32ftz") == "true" if forced is None else forced
+    # An LLVM after 22 ignores these strings, unless isel has made them of its own attribute.
+    reads_strings = not context.is_input_newer or function_attribute(context, "denormal_fpenv") is not None
     for name in ("denormal-fp-math-f32", "denormal-fp-math"):
-        stated = function_attribute(context, name)
+        stated = function_attribute(context, name) if reads_strings else None
         if stated == "" and subtarget_of(context).llvm >= 22:  # it stands for ieee
             return False
         if mode := stated or context.settings.options.get(name):

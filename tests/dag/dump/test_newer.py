@@ -81,6 +81,15 @@ def test_a_triple_whose_pointers_are_not_the_dumps(tmp_path):
         selected(START, ir=tmp_path / "f.ll")
 
 
+@pytest.mark.parametrize(
+    ("attribute", "flushes"), [("denormal_fpenv(preservesign)", True), ('"denormal-fp-math"="preserve-sign"', False)]
+)
+def test_only_the_newer_attribute_flushes_denormals(tmp_path, attribute, flushes):
+    (tmp_path / "f.ll").write_text(f"define void @f(i64 %a) {attribute} {{\n  ret void\n}}\n")
+    text = selected(f"{START}t2: f32 = sint_to_fp t1\nt3: f32 = fmul t2, t2\n", ir=tmp_path / "f.ll").text
+    assert ("mul.rn.ftz" in text) == flushes
+
+
 def test_a_ptx_version_that_is_too_new():
     line = "t2: f32 = NVPTXISD::FMAXNUM3 Register:f32 %0, Register:f32 %1, Register:f32 %2\n"
     assert selected(line, table="nvptx22", cpu="sm_100a", features="+ptx94").text.split()[0] == "max.f32"
