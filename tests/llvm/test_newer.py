@@ -71,7 +71,8 @@ def test_each_spelling_of_a_float_keeps_its_value(value, form):
         ),
         (
             "{ denormal_fpenv(dynamic|ieee, float: positivezero) }",
-            '{ "denormal_fpenv" "denormal-fp-math"="dynamic,ieee" "denormal-fp-math-f32"="positive-zero,positive-zero" }',
+            '{ "denormal_fpenv" "denormal-fp-math"="dynamic,ieee" '
+            '"denormal-fp-math-f32"="positive-zero,positive-zero" }',
         ),
         ("{ memory(target_mem: read) }", "{ memory(target_mem0: read, target_mem1: read) }"),
     ],
