@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 
 from isel.dag.dump.evidence import dag_of
 from isel.dag.nodes import Node, Value, is_chain
@@ -93,6 +93,7 @@ class Speller:
     def __init__(self, bundled: Selector) -> None:
         self._bundled = bundled
         self._same: dict[Hashable, str] = {}
+        self._symbols = {symbol.rpartition("::")[2]: symbol for symbol in bundled.context.table.instruction_index}
 
     def respelled(self, selection: Selection) -> Selection:
         dag = selection.dag
@@ -104,6 +105,8 @@ class Speller:
         for node in theirs:
             if twin := _twin_of(node, ours):
                 self._same[_form(node)] = twin.opcode
+            elif (_is_slot(node) or _only_moves_bits(node)) and (symbol := self._symbols.get(node.name)):
+                self._same[_form(node)] = symbol
         for node in theirs:
             node.opcode = self._same.get(_form(node), f"{node.opcode}?")
         return selection
@@ -114,13 +117,32 @@ def _form(node: Node) -> Hashable:
     return node.name, tuple(it.node.value if it.node.opcode == "ISD::TargetConstant" else None for it in node.operands)
 
 
+def _is_slot(node: Node) -> bool:
+    """A stack slot, or the instruction that only takes its address. Versions differ in the casts around those."""
+    leaves = [operand.node for operand in node.operands] or [node]
+    return leaves[0].opcode == "ISD::TargetFrameIndex" and all(leaf.value == 0 for leaf in leaves[1:])
+
+
+def _only_moves_bits(node: Node) -> bool:
+    """It splits one register in several. Which of the nodes that it replaces it stands for is a matter of chance."""
+    return len(node.operands) == 1 and len(node.types) > 1 and node.chain is None
+
+
 def _twin_of(node: Node, ours: Mapping[str, list[Node]]) -> Node | None:
+    operands = _without_unset_flags(node)
     for twin in (twin for root in _roots(node) for twin in ours.get(root, ())):
         is_named_alike = twin.name == node.name or (node.name.startswith(_ANONYMOUS) and _roots(twin) == _roots(node))
-        is_shaped_alike = twin.types == node.types and len(twin.operands) == len(node.operands)
-        if is_named_alike and is_shaped_alike and all(map(_is_same, twin.operands, node.operands)):
+        is_shaped_alike = twin.types == node.types and len(twin.operands) == len(operands)
+        if is_named_alike and is_shaped_alike and all(map(_is_same, twin.operands, operands)):
             return twin
     return None
+
+
+def _without_unset_flags(node: Node) -> Sequence[Value]:
+    """A later LLVM gives a conditional branch a flag that inverts it. While that is 0, it is spelled as before."""
+    if not any(operand.node.opcode == "ISD::BasicBlock" for operand in node.operands):
+        return node.operands
+    return [operand for operand in node.operands if operand.label != "TargetConstant:i1<0>"]
 
 
 def _roots(node: Node) -> set[str]:
@@ -131,6 +153,8 @@ def _roots(node: Node) -> set[str]:
 def _is_same(ours: Value, theirs: Value) -> bool:
     if is_chain(ours):  # it only orders instructions
         return is_chain(theirs)
+    if _is_slot(theirs.node):
+        return ours.node.opcode != "ISD::TargetConstant"
     if not ours.node.operands and not ours.node.is_machine:
         return ours.label == theirs.label
     return ours.type == theirs.type and (

@@ -1,4 +1,4 @@
-"""Room for the stack slots of a function that comes from a bare dump.
+"""A function's stack slots: how they are addressed, and their room where only a bare dump is known.
 
 Such a dump numbers the slots and gives no sizes, and passes add and remove slots, so the numbers do not follow the
 IR's allocas. A slot that an access names is that alloca. Any other gets room for the largest that it could be.
@@ -10,10 +10,34 @@ from isel.dag.machine_code import StackObject
 from isel.ir.layout import Extent, NaturalLayout, power_of_two_for
 from isel.ir.module import IrFunction
 from isel.ir.syntax import unquote
-from isel.machine.model import FrameSlot, MachineFunction
+from isel.machine.model import FrameSlot, MachineFunction, MachineInstruction, Operand, VirtualRegister
+from isel.targets.nvptx.subtarget import LOCAL
 
 _LEAST_ALIGNMENT = 8  # LLVM may raise an object's alignment to the stack's, and then add offsets with `or`
 _MOST_GUESSED_ALIGNMENT = 1024
+
+
+def locally_addressed(function: MachineFunction) -> set[int]:
+    """After LLVM 22, the slot of an alloca stands for its local address, not its generic one. Its uses show that."""
+    users: dict[Operand, list[MachineInstruction]] = {}
+    for instruction in (instruction for block in function.blocks for instruction in block.instructions):
+        for operand in instruction.inputs:
+            if isinstance(operand, FrameSlot | VirtualRegister):
+                users.setdefault(operand, []).append(instruction)
+    return {slot.number for slot in users if isinstance(slot, FrameSlot) and _is_used_as_local(slot, users)}
+
+
+def _is_used_as_local(slot: FrameSlot, users: dict[Operand, list[MachineInstruction]]) -> bool:
+    pending: list[Operand] = [slot]
+    seen = set(pending)
+    while pending:
+        for user in users.get(pending.pop(), ()):
+            if user.name.startswith("cvta_local") or any(each.address_space == LOCAL for each in user.memory):
+                return True
+            if not user.memory and not user.name.startswith("cvta"):
+                pending += (result for result in user.outputs if result not in seen)
+                seen.update(user.outputs)
+    return False
 
 
 def estimated_stack(function: MachineFunction, ir: IrFunction, layout: NaturalLayout) -> dict[int, StackObject]:

@@ -9,13 +9,14 @@ from isel.ir.layout import NaturalLayout
 from isel.ir.module import IrFunction, IrModule
 from isel.machine.assembly import AssemblyPrinter
 from isel.machine.model import FrameSlot, Line, MachineFunction
+from isel.support.releases import NEWEST
 from isel.targets.nvptx.annotations import is_kernel
 from isel.targets.nvptx.ptx.declarations import Declarations
-from isel.targets.nvptx.ptx.frames import estimated_stack
+from isel.targets.nvptx.ptx.frames import estimated_stack, locally_addressed
 from isel.targets.nvptx.ptx.instruction_set import REGISTER_KINDS, RegisterKind
 from isel.targets.nvptx.ptx.signatures import Signatures
 from isel.targets.nvptx.ptx.variables import Variables
-from isel.targets.nvptx.subtarget import NvptxSubtarget
+from isel.targets.nvptx.subtarget import LOCAL, NvptxSubtarget
 
 
 class ModulePrinter:
@@ -90,11 +91,14 @@ class ModulePrinter:
         slots = sorted({operand.number for operand in function.operands() if isinstance(operand, FrameSlot)})
         stack = function.stack or (estimated_stack(function, ir, self._layout) if slots else {})
         slots = [number for number in slots if number in stack]
+        local = locally_addressed(function) if slots and function.oldest_llvm > NEWEST else set()
+        local_bits = self._subtarget.pointer_bits(LOCAL, self._pointer_bits)
         for number in slots:
             size, alignment = stack[number]
             yield f"\t.local .align {alignment} .b8 \t__local_depot{number}[{max(size, 1)}];"
-            yield f"\t.reg .b{self._pointer_bits} \t%SP{number};"
+            yield f"\t.reg .b{local_bits if number in local else self._pointer_bits} \t%SP{number};"
         if counts or slots:
             yield ""
         for number in slots:
-            yield f"\tcvta.local.u{self._pointer_bits} \t%SP{number}, __local_depot{number};"
+            operation = f"mov.u{local_bits}" if number in local else f"cvta.local.u{self._pointer_bits}"
+            yield f"\t{operation} \t%SP{number}, __local_depot{number};"
