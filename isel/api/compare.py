@@ -49,7 +49,8 @@ def compare(source: Input, request: Request, other: Input | None, against: Reque
             changes.append(Change(name, lines_before, lines_after, *moved))
     if is_one_source and first.compilation and first.settings.cpu != second.settings.cpu:
         observer.reporter.note(
-            "what the front end chose for its CPU is in the IR, on both sides; to see that change, compare two builds"
+            "both sides use the same IR, so code that the front end picked for one CPU stays as it is. "
+            "To compare that too, build the IR for each CPU and give both files"
         )
     return Comparison((before.name, after.name), changes, sizes)
 

@@ -74,6 +74,8 @@ def _from_the_code(
     target = target_of(session.table)
     guide = target.guide(session.table)
     wanted = guide.mnemonic(want)
+    if wanted.plain != wanted.text:
+        observer.reporter.note(f"{want} and {wanted.plain} are the same instruction, and LLVM may print either")
     result = Wanted(want, [], [], {}, guide.sought(wanted))
     selections = observer.each_of(map(session.selector().select, session.dags))
     asked: list[str] = []

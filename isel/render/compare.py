@@ -90,12 +90,12 @@ class _Notes:
         makers = self._makers.setdefault(reason.text, {})
         if reason.kind not in (EARLIER, FOLDED):
             makers[_place(reason.pattern) if reason.pattern else reason.hook and f"{reason.hook}()"] = None
-        return f"\xa0[{list(self._makers).index(reason.text) + 1}]"
+        return f"\xa0(#{list(self._makers).index(reason.text) + 1})"
 
     def lines(self, console: Console) -> Iterator[Text]:
         for number, (reason, makers) in enumerate(self._makers.items(), 1):
             see = f" See {some_of(named, _MOST_MAKERS)}." if (named := list(filter(None, makers))) else ""
-            yield from map(Text, wrap(f"[{number}] {reason}{see}", console.width, "    "))
+            yield from map(Text, wrap(f"#{number} {reason}{see}", console.width, "   "))
         yield from [Text()] * bool(self._makers)
 
 

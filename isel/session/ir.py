@@ -39,10 +39,12 @@ def compile_ir(source: Input, request: Request, reporter: Reporter) -> tuple[Com
     """What LLVM is to do with the module, and the settings with what the module itself says filled in."""
     from isel.ir.module import IrModule
     from isel.llvm import text as llvm_text
+    from isel.llvm.newer import FIRST_NEWER, for_older_llvm
 
     llvm, settings = _llvm_for(source, request, reporter), _with_kernel_settings(source, request, reporter)
-    module = IrModule(llvm.module_text(source.module or b"", source.name, reporter), source.name)
-    text = module.source.text
+    text = llvm.module_text(source.module or b"", source.name, reporter)
+    # A newer LLVM is given the text as it is, but isel reads only the older spelling of floats.
+    module = IrModule(for_older_llvm(text).text if llvm.version >= FIRST_NEWER else text, source.name)
     own = llvm_text.own_triple(text)
     triple = triple_for(request.table.target if request.table else "", settings.triple, own, settings.cpu)
     settings = settings._replace(triple=triple, ir=module)
@@ -59,7 +61,7 @@ def compile_ir(source: Input, request: Request, reporter: Reporter) -> tuple[Com
         settings = back_end.settings_of_producer(settings, text, llvm.version, reporter)
         settings = back_end.settings_for_ir(settings, text, llvm.version, reporter)
         settings = back_end.triton_settings(settings) if llvm.is_triton else settings
-    return compilation_of(module.source, llvm, settings), settings
+    return compilation_of(SourceFile(source.name, text), llvm, settings), settings
 
 
 def _llvm_for(source: Input, request: Request, reporter: Reporter) -> Llvm:

@@ -46,7 +46,8 @@ class Mnemonic:
 
     def __init__(self, text: str, plain: Callable[[str], str] = str) -> None:
         self.text = text
-        self.opcode, *self.parts = plain(text).split(".")
+        self.plain = plain(text)  # of several spellings, the one that they are compared in
+        self.opcode, *self.parts = self.plain.split(".")
         self._plain = plain
 
     def matches(self, mnemonic: str, ignoring: Iterable[str] = ()) -> bool:

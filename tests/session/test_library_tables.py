@@ -140,3 +140,34 @@ def test_tritons_own_llvm_compiles_its_kernels(library, triton, run_isel, kernel
     assert json.loads(explained.stdout)["failures"][0]["fix"] == {"cpu": "sm_100a", "features": "+ptx92"}
     (kernel_folder / "k.llir").write_text(KERNEL.replace("fmul", "mull"))
     assert "k.llir:5: error: invalid IR" in run_isel("select", kernel_folder).stderr
+
+
+ON_THE_STACK = """\
+@table = addrspace(1) constant [2 x double] [double f0x3FE000000000000B, double 1.0]
+define ptx_kernel void @k(ptr addrspace(1) %p, i32 %n) {
+entry:
+  %slots = alloca [8 x i32], align 4
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %slot = getelementptr [8 x i32], ptr %slots, i32 0, i32 %i
+  store volatile i32 %i, ptr %slot, align 4
+  %next = add i32 %i, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  %first = load volatile i32, ptr %slots, align 4
+  store i32 %first, ptr addrspace(1) %p, align 4
+  ret void
+}
+@global_smem = external addrspace(3) global [0 x i8], align 16
+"""
+
+
+def test_tritons_branches_floats_and_local_stack_slots_are_spelled(library, triton, run_isel, kernel_folder):
+    (kernel_folder / "k.llir").write_text(ON_THE_STACK)
+    text = flat(run_isel("select", kernel_folder).stdout)
+    assert "table[16] = {11, 0, 0, 0, 0, 0, 224, 63," in text
+    assert "mov.u32 %SP0, __local_depot0;" in text
+    assert "bra $L__BB1;" in text
+    assert "%stack" not in text

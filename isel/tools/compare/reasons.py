@@ -46,24 +46,26 @@ class Reasons:
         key = side, function, statement.mnemonic, origin.pattern, origin.hook, statement.operation
         if key not in self._known:
             pattern = None if origin.pattern is None else describe(side.session.table, origin.pattern)
-            kind, text = self._cause(statement, function, side, origin.covered[0][0], origin.pattern)
+            kind, text = self._cause(statement, function, side, origin.covered[0], origin.pattern)
             self._known[key] = Reason(kind, text, pattern, origin.hook)
         return self._known[key]
 
-    def _cause(self, statement: Statement, function: str, side: Side, id: str, pattern: int | None) -> tuple[str, str]:
+    def _cause(
+        self, statement: Statement, function: str, side: Side, root: tuple[str, str], pattern: int | None
+    ) -> tuple[str, str]:
         (other,) = (each for each in self._sides if each is not side)
         block, there = side.blocks[function, statement.block], _where(other)
         tables = [each.session.table for each in self._sides]
         is_shared = pattern is not None and all(pattern < len(table.patterns) for table in tables)
         is_shared = is_shared and len({describe(table, pattern or 0) for table in tables}) == 1
-        ours = side.select_alone(block, id, None)
-        theirs = other.select_alone(block, id, pattern if is_shared else None)
+        ours = side.select_alone(block, root, None)
+        theirs = other.select_alone(block, root, pattern if is_shared else None)
         if not all(trial.instruction or trial.is_refused for trial in (ours, theirs)):
             return UNKNOWN, "isel cannot run the checks of this table to see what differs."
         if ours.instruction == theirs.instruction:
-            if (user := other.absorbing(block, id)) and not side.absorbing(block, id):
+            if (user := other.absorbing(block, root[0])) and not side.absorbing(block, root[0]):
                 return FOLDED, f"{there.capitalize()}, it is part of {user}."
-            return EARLIER, "The DAGs differ already before selection."
+            return EARLIER, self._before_selection(function)
         if row := theirs.objection:
             verb = "requires" if row.subject in ("requires", "the node") else f"wants for {row.subject}"
             return PREDICATE, f"Its pattern {verb} {row.wanted}; {there}, {row.found}."
@@ -74,6 +76,15 @@ class Reasons:
             SELECTION,
             f"{there.capitalize()}, that {statement.operation} gets {next(iter(theirs.instruction), 'nothing')}.",
         )
+
+    def _before_selection(self, function: str) -> str:
+        text = "LLVM's passes before selection leave other operations."
+        codes = [side.codes.get(function) for side in self._sides]
+        sizes = [sum(size for size, _ in (code.function.stack or {}).values()) for code in codes if code]
+        if len(set(sizes)) < 2:
+            return text
+        first, second = map(_where, self._sides)
+        return f"{text} The function keeps {sizes[0]:,} bytes on the stack {first}, and {sizes[1]:,} {second}."
 
     def _differing(self, before: Trial, after: Trial) -> str:
         first, second = map(_where, self._sides)

@@ -61,7 +61,8 @@ class Side:
         self.blocks[dag.function, dag.block_number or 0] = block
         return dag
 
-    def select_alone(self, block: Block, id: str, pattern: int | None) -> Trial:
+    def select_alone(self, block: Block, root: tuple[str, str], pattern: int | None) -> Trial:
+        """`root` is the node's id and name. A leaf has no id in a dump, so one of that name stands for it."""
         trial = Trial()
         hooks = Hooks(self._selector.context.hooks)
         hooks.functions = {name: _noting(trial.answers, name, hook) for name, hook in hooks.functions.items()}
@@ -78,7 +79,8 @@ class Side:
                 trial.is_refused = event.failure.is_sure
 
         dag = block.fresh()
-        if node := dag.find(id):
+        leaves = (leaf for leaf in dag.leaves.values() if leaf.name == root[1])
+        if node := (root[0] and dag.find(root[0])) or next(leaves, None):
             selector.select_node(dag, node, listen)
         return trial
 

@@ -69,11 +69,11 @@ def test_two_gpus_by_source_line(tmp_path):
     assert done.out.splitlines()[:7] == [
         "k: 8 to 8 instructions",
         "  k.cu:2",
-        "    - 1 shl.b32 [1]",
-        "    + 1 cvt.f32.bf16 [2]",
+        "    - 1 shl.b32 (#1)",
+        "    + 1 cvt.f32.bf16 (#2)",
         "  k.cu:3",
-        "    - 1 div.rn.f32 [3]",
-        "    + 1 div.full.f32 [4]",
+        "    - 1 div.rn.f32 (#3)",
+        "    + 1 div.full.f32 (#4)",
     ]
 
 
