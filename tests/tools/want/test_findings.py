@@ -127,3 +127,9 @@ def test_a_mnemonic_may_ask_two_questions(ir, want, causes):
 def test_a_dump_does_not_show_what_is_restrict():
     found = isel("explain", EXAMPLES / "saxpy.dag", "--cpu", "sm_80", "--want", "ld.global.nc", "--json").json
     assert "is in the IR, which isel lacks" in found["findings"][0]["causes"][0]
+
+
+def test_the_copy_of_a_struct_for_a_call():
+    ir = "declare void @g(ptr byval([4 x i32]))\n" + kernel("ptr %p", "call void @g(ptr byval([4 x i32]) align 4 %p)")
+    (finding,) = findings(ir, "ld.v4")
+    assert "takes by value" in finding["causes"][0]

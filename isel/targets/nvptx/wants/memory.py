@@ -144,6 +144,11 @@ def _against_merging(question: Question, run: Sequence[Statement], size: int) ->
         return [_IS_ORDERED]
     if size > (2 * _WIDEST if space_of(first) == "global" else _WIDEST):
         return [Obstacle(f"That would be {size} bytes; PTX has 16 at most, or 32 in global memory.")]
+    if is_load and _copies_an_argument(question, run):
+        cause = (
+            "They copy a struct that a call takes by value, and LLVM makes those loads after its vectorizer has run."
+        )
+        return [Obstacle(cause, (Remedy("Pass a pointer or a reference, or let the function be inlined."),))]
     obstacles = question.unoptimised() + (question.too_old(100, 88) if size > _WIDEST else [])
     alignment = min((memory.align or 1 for memory in first.instruction.memory), default=0)
     if alignment < size:
@@ -162,6 +167,13 @@ def _against_merging(question: Question, run: Sequence[Statement], size: int) ->
             Obstacle(f"The {between.mnemonic}{_at(between)} comes between them, and may alias.", (remedy,))
         )
     return obstacles
+
+
+def _copies_an_argument(question: Question, loads: Sequence[Statement]) -> bool:
+    """Such loads are not in the IR, so they all name the same pointer of it."""
+    pointers = {memory.place for load in loads for memory in load.instruction.memory}
+    are_passed = all(space_of(user) == "param" for load in loads for user in question.code.users(load))
+    return are_passed and len(pointers) == 1 and question.ir is not None and "byval(" in question.ir.body.text
 
 
 def _conflict_within(question: Question, run: Sequence[Statement], opcodes: Sequence[str]) -> Statement | None:
