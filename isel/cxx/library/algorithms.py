@@ -120,6 +120,7 @@ ALGORITHMS = spelled(
         "std::copy": _written(lambda first, last, target: _store(target, between(first, last))),
         "std::fill": _written(lambda first, last, item: _store(first, [item] * len(between(first, last)))),
         "std::reverse": _written(lambda first, last: _store(first, between(first, last)[::-1])),
+        "transform": _written(lambda items, target, function: _store(target, list(map(function, elements(items))))),
         "sort stable_sort": writing(_sort),
         "std::min": lambda *given: _pick("<", *given),
         "std::max": lambda *given: _pick(">", *given),

@@ -231,6 +231,8 @@ class ClassKind(Kind):
             base._construct_part(this, _arguments(given[base.name], frame) if base.name in given else ())
         parameters = frame.variables
         for field in self._fields[skipped:]:
+            if isinstance(lost := this.get(), Unknown):
+                raise StuckError(lost)
             node, kind, place = given.get(field.name, field), self.field_kinds[field.name], FieldPlace(this, field.name)
             frame.variables = parameters if field.name in given else dict(self._variables)
             if field.type.is_reference and (referred := _arguments(node, frame)):
