@@ -6,11 +6,6 @@ define i1 @float_to_bit(float %x) {
   ret i1 %bit
 }
 
-define i64 @rotate(i64 %x, i64 %n) {
-  %r = call i64 @llvm.fshl.i64(i64 %x, i64 %x, i64 %n)
-  ret i64 %r
-}
-
 define bfloat @bit_to_bfloat(i1 %bit) {
   %r = sitofp i1 %bit to bfloat
   ret bfloat %r
@@ -26,5 +21,3 @@ define i1 @flushed_bfloats(bfloat %a, bfloat %b) "denormal-fp-math-f32"="preserv
   %less = fcmp olt bfloat %a, %b
   ret i1 %less
 }
-
-declare i64 @llvm.fshl.i64(i64, i64, i64)

@@ -13,7 +13,7 @@ from isel.dag.editor import EditError
 from isel.dag.memory import MemoryOperand
 from isel.dag.nodes import INTRINSICS, UNKNOWN, Dag, Node, Origin, Value
 from isel.dag.opcodes import LEFT_ALONE
-from isel.select import events
+from isel.select import events, refuted
 from isel.select.builtin import BUILT_IN, relaxed
 from isel.select.context import Context
 from isel.select.events import NO_MATCH, REFUSED, UNDECIDED, UNSUPPORTED, Failure, Listener, TableError
@@ -70,6 +70,7 @@ class Selector:
         self._keeps_origins = keep_origins
         unseen = () if table.checkout else LEFT_ALONE  # a target's Select is shown every node
         self._passed_over = frozenset(opcode for opcode in unseen if not context.hooks.selectors_for(opcode))
+        self._suspects = refuted.suspects(table)
         self.shortcuts = Shortcuts(self.checks)
 
     def select(self, dag: Dag, listener: Listener | None = None) -> Selection:
@@ -301,6 +302,8 @@ class Selector:
         if isinstance(match, Failure):
             return self._explained(match)
         step = match.plan[-1]
+        if step.symbol in self._suspects:
+            refuted.warn_if_refuted(context, step.symbol, step.pattern)
         if listener:
             listener(events.Matched(node, step, match.position, tuple(match.slots)))
         try:

@@ -33,7 +33,8 @@ class Run:
 
     @property
     def warnings(self):
-        return [message for message in self.reporter.messages if message.startswith("warning")]
+        """Those that doubt our agreement with LLVM, and not the ones about LLVM's own wrong patterns."""
+        return [message for message in self.reporter.messages if re.match(r"warning: (?!LLVM's pattern )", message)]
 
     def printer(self):
         return printer_for(self.table, self.settings, self.reporter)

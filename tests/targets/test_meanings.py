@@ -1,8 +1,11 @@
 """PTX and RISC-V, on small back ends that have the kinds of fault which LLVM's have had, and their corrections."""
 
+import json
+
 import pytest
 
 import isel as api
+from tests.support.toy import ROOT, isel
 
 HEAD = """
 include "llvm/Target/Target.td"
@@ -86,3 +89,36 @@ def test_each_pattern_gets_the_verdict_in_its_name(solver, tmp_path, target, pat
     verdicts = {entry["pattern"]["instruction"]: entry["verdict"] for entry in entries}
     assert len(verdicts) == count
     assert verdicts == {name: VERDICTS[name.partition("_")[0]] for name in verdicts}
+
+
+def test_the_list_of_refuted_patterns_is_up_to_date(solver):
+    from isel.tools.prove.bundled import refuted_in
+
+    stored = json.loads((ROOT / "tables" / "refuted.json").read_text())["nvptx22"]
+    # Another release of Z3 may find other counterexamples.
+    names = {symbol: sorted(patterns) for symbol, patterns in refuted_in("nvptx22").items()}
+    assert names == {symbol: sorted(it) for symbol, it in stored.items()}, "run `python -m isel.tools.prove.bundled`"
+
+
+TO_BIT = "t0: ch = EntryToken\nt1: f32,ch = CopyFromReg t0, Register:f32 %0\nt2: TYPE = fp_to_uint t1\n"
+
+
+@pytest.mark.parametrize("table", ["nvptx10", "nvptx22"])
+@pytest.mark.parametrize("command", [["select"], ["select", "--emit", "dag"], ["trace"]])
+def test_a_refuted_pattern_wins_with_a_warning(tmp_path, table, command):
+    (tmp_path / "bit.dag").write_text(TO_BIT.replace("TYPE", "i1"))
+    (tmp_path / "word.dag").write_text(TO_BIT.replace("TYPE", "i32"))
+    done = isel(*command, tmp_path / "bit.dag", "--table", table)
+    assert done.status == 0
+    assert f"is wrong, and {table} follows it: for $" in done.err
+    assert "= 1.0 the source is true, and the result false" in done.err
+    assert "is wrong" not in isel(*command, tmp_path / "word.dag", "--table", table).err
+
+
+def test_a_fault_of_one_mode_is_no_warning_in_another(tmp_path):
+    nodes = "t1: bf16,ch = CopyFromReg t0, Register:bf16 %0\nt2: i1 = setcc t1, t1, setolt:ch"
+    (tmp_path / "less.dag").write_text(f"t0: ch = EntryToken\n{nodes}\n")
+    command = "select", tmp_path / "less.dag", "--table", "nvptx22", "--cpu", "sm_90"
+    assert "setp.ftz.bf16" in isel(*command, "--set", "useF32FTZ=1").err
+    done = isel(*command)
+    assert (done.status, "is wrong" in done.err) == (0, False)

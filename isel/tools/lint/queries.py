@@ -8,7 +8,6 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Final
 
-from isel.support.diagnostics import did_you_mean
 from isel.support.source import read_bytes
 from isel.table.model import Table
 
@@ -42,5 +41,4 @@ class Queries:
 
     def faults(self, pattern: int) -> Iterator[tuple[str, str]]:
         for name in self._undefined(self._table.patterns[pattern].condition) if self._table.checkout else ():
-            hint = did_you_mean(name, self._words)
-            yield QUERY, f"depends on Subtarget->{name}(), which no header of the target declares{hint}"
+            yield QUERY, f"depends on Subtarget->{name}(), which no header of the target declares"

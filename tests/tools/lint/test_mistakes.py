@@ -54,10 +54,7 @@ def test_a_query_that_no_header_declares(tmp_path, header, is_found):
     (tmp_path / "ToySubtarget.h").write_text(header)
     table = load_table("toy").replaced({"checkout": (str(tmp_path), str(tmp_path))})
     messages = [finding.message.partition("depends on ")[2] for finding in lint(table, kinds=["query"])]
-    assert (
-        messages
-        == ["Subtarget->hasFuse(), which no header of the target declares; did you mean 'hasFused'?"] * is_found
-    )
+    assert messages == ["Subtarget->hasFuse(), which no header of the target declares"] * is_found
 
 
 def test_ties_are_only_counted_unless_asked_for(tmp_path):
