@@ -44,12 +44,15 @@ class Vocabulary:
         if OTHER_NAME.get(node.opcode) in self._operations:
             return OTHER_NAME[node.opcode], False
         table = self._table
-        for namespace in (table.target, "TargetOpcode"):
-            if f"{namespace}::{node.name}" in self._instructions:
-                return f"{namespace}::{node.name}", True
         opcode = self._by_folded_name.get(folded(node.name))
         if (checkout := self._context.checkout) is not None:
             opcode = checkout.opcode_for(node.name) or opcode
+        if opcode is not None and node.details.startswith("<("):
+            # An instruction of the same name would print `Mem:` before what it accesses.
+            return opcode, False
+        for namespace in (table.target, "TargetOpcode"):
+            if f"{namespace}::{node.name}" in self._instructions:
+                return f"{namespace}::{node.name}", True
         if opcode is not None and not node.details.startswith("<Mem:"):
             return opcode, False
         if not node.is_machine:

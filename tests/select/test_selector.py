@@ -205,6 +205,17 @@ def test_a_misspelled_operation_is_not_taken_for_an_instruction(table):
     assert [failure.kind for failure in failures_of(table, "t4: i32 = ADDD t1, t2")] == [events.NO_MATCH]
 
 
+@pytest.mark.parametrize(("marker", "instruction"), [("", "SWAP_WORD"), ("Mem:", "SWAP")])
+def test_a_memory_node_is_told_from_an_instruction_of_its_name(marker, instruction):
+    table = table_of("""
+        def swap : SDNode<"TISD::SWAP", SDTIntUnaryOp, [SDNPHasChain, SDNPMayLoad, SDNPMayStore, SDNPMemOperand]>;
+        def SWAP : I<(outs G32:$d), (ins G32:$a)>;
+        def SWAP_WORD : I<(outs G32:$d), (ins G32:$a), [(set G32:$d, (swap G32:$a))]>;
+    """)
+    text = with_arguments(f"t4: i32,ch = SWAP<{marker}(load store (s32) on %ir.p)> t0, t1")
+    assert selected(table, text)["t4"].startswith(f"i32,ch = {instruction}<")
+
+
 def test_a_node_without_a_name_is_undecided(table):
     assert [failure.kind for failure in failures_of(table, "t4: i32 = <<Unknown DAG Node>> t1")] == [events.UNDECIDED]
 
