@@ -15,7 +15,7 @@ from isel.render.console import wrap
 from isel.support.diagnostics import printable
 from isel.table.model import Table
 from isel.tools.trace import entries as trace_entries
-from isel.tools.trace.answers import ASSEMBLY, NEAR, SAME, Answer, answer_entries, without_repeats
+from isel.tools.trace.answers import ASSEMBLY, NEAR, SAME, Answer, answer_entries, own_and_rest, without_repeats
 from isel.tools.trace.collect import NodeTrace
 from isel.tools.trace.entries import Entry
 from isel.tools.trace.listing import TracedBlock
@@ -52,7 +52,8 @@ def print_blocks(
 ) -> None:
     for dag, answers, _ in blocks:
         if detail is Detail.NARROWED and len(answers) > _MOST_ON_A_SCREEN:
-            _print_answers(console, table, program, dag.title, without_repeats(answers), is_brief=True)
+            own, rest = own_and_rest(answers) if program.choice.at else (answers, [])
+            _print_answers(console, table, program, dag.title, without_repeats(own), is_brief=True, rest=rest)
         elif detail in (Detail.BRIEF, Detail.NARROWED):
             _print_answers(console, table, program, dag.title, answers, is_brief=detail is Detail.BRIEF)
         else:
@@ -70,7 +71,13 @@ def print_traces(
 
 
 def _print_answers(
-    console: Console, table: Table, program: Program, title: str, answers: Iterable[Answer], is_brief: bool
+    console: Console,
+    table: Table,
+    program: Program,
+    title: str,
+    answers: Iterable[Answer],
+    is_brief: bool,
+    rest: Iterable[str] = (),
 ) -> None:
     """One block: its title, then each node under its line of the program. If `is_brief`, what is long is cut."""
     text = Text()
@@ -87,6 +94,8 @@ def _print_answers(
         if is_brief and not answer.trace.failure:
             root, entries[0] = _cut(root, console.width), _cut_assembly(entries[0], _entry_width(console))
         text.append_text(_tree(console, root, _with_inlined_place(entries, answer, place, _entry_width(console))))
+    for sentence in rest:
+        text.append("\n".join(wrap(f"-- {sentence}", console.width, "     ")) + "\n", "faint")
     console.print(text, soft_wrap=True)
 
 

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import re
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Final, NamedTuple
 
+from isel.machine.sources import places_in
 from isel.select import events
 from isel.select.builtin import BUILT_IN
 from isel.select.context import Context
@@ -60,10 +63,30 @@ def without_repeats(answers: Sequence[Answer]) -> list[Answer]:
     for answer in answers:
         trace = answer.trace
         told = trace.account.reason, *trace.account.declined, *(miss.pattern for miss in answer.near_misses)
-        words = tuple(re.sub(r"^@\S+ ", "", line).partition(" ")[0] for line in answer.assembly or ())
-        kind = trace.source, trace.pattern, trace.hook, told, words
+        kind = trace.source, trace.pattern, trace.hook, told, _mnemonics(answer)
         kinds.setdefault(trace if trace.failure else kind, []).append(answer)
     return [first._replace(repeats=[it.trace.id for it in rest]) for first, *rest in kinds.values()]
+
+
+def own_and_rest(answers: Sequence[Answer]) -> tuple[list[Answer], list[str]]:
+    """For a busy line: the instructions that are written on it, and a sentence for each other kind of node."""
+    made = [answer for answer in answers if answer.assembly != [] or answer.trace.failure] or list(answers)
+    own = [it for it in made if len(places_in(it.trace.source)) < 2 or it.trace.failure] or made
+    inlined: dict[str, Counter[str]] = {}
+    for answer in made if len(own) < len(made) else ():
+        if (places := places_in(answer.trace.source))[1:] and not answer.trace.failure:
+            where = f"{os.path.basename(places[0].file)}:{places[0].line}"
+            inlined.setdefault(where, Counter()).update(_mnemonics(answer)[:1])
+    rest = [
+        f"inlined from {where}: {', '.join(f'{count} {name}' for name, count in counts.most_common())}"
+        for where, counts in inlined.items()
+    ]
+    idle = len(answers) - len(made)
+    return own, rest + [f"nodes that need no instruction: {idle:,}"] * bool(idle)
+
+
+def _mnemonics(answer: Answer) -> tuple[str, ...]:
+    return tuple(re.sub(r"^@\S+ ", "", line).partition(" ")[0] for line in answer.assembly or ())
 
 
 def answer_entries(table: Table, answer: Answer) -> Iterator[Entry]:
@@ -85,7 +108,7 @@ def _selected(table: Table, answer: Answer) -> Iterator[Entry]:
         yield Entry(WIN, headline, trace.pattern, _place(table, text), log)
     yield from _near_misses(table, answer)
     if answer.repeats:
-        yield Entry(SAME, f"{len(answer.repeats):,} more like it: {', '.join(answer.repeats)}", is_fold=True)
+        yield Entry(SAME, f"{len(answer.repeats):,} more of this instruction, selected in the same way", is_fold=True)
 
 
 def _not_selected(table: Table, answer: Answer) -> Iterator[Entry]:
@@ -108,6 +131,8 @@ def _near_misses(table: Table, answer: Answer) -> Iterator[Entry]:
         yield Entry(NEAR, f"{text.instruction or text.result}: {reason}", pattern, _place(table, text))
     failed = (attempt for attempt in trace.attempts if not attempt.others and attempt.outcome != UNKNOWN)
     others = {pattern for attempt in failed for pattern in attempt.patterns} - set(shown.values())
+    if answer.repeats:  # the view is crowded, and the count says least
+        return
     if count := sum(trace.pattern is None or pattern < trace.pattern for pattern in others):
         patterns = f"{count:,} {'better ' * (won is not None)}{'pattern is' if count == 1 else 'patterns are'}"
         yield Entry(SKIP, f"{patterns} for other types, operands or subtargets", is_fold=True)

@@ -101,4 +101,13 @@ def test_many_nodes_that_are_alike_are_shown_once(tmp_path):
     (tmp_path / "many.dag").write_text(with_arguments("\n".join(lines)))
     narrowed, whole = (run("trace", tmp_path / "many.dag", "--table", "toy", *it).out for it in (["--op", "mul"], []))
     assert (narrowed.count(" = mul "), whole.count(" = mul ")) == (1, 20)
-    assert "same 19 more like it: t5, t6, " in narrowed
+    assert "same 19 more of this instruction" in narrowed
+
+
+def test_a_busy_line_shows_its_own_instructions_and_counts_those_inlined(tmp_path):
+    lines = [f"t{n + 1}: i32 = mul t{n}, t1, lib.h:7:1 @[ k.cu:3:1 ]" for n in range(3, 13)]
+    (tmp_path / "line.dag").write_text(with_arguments("\n".join([*lines, "t14: i32 = add t13, t2, k.cu:3:9"])))
+    own, inlined = (run("trace", tmp_path / "line.dag", "--table", "toy", "--at", at).out for at in ("3", "lib.h:7"))
+    assert re.findall(r"asm  (\w+)", own) == ["add"]
+    assert "-- inlined from lib.h:7: 10 mul\n" in own
+    assert re.findall(r"asm  (\w+)", inlined) == ["mul"]
