@@ -19,6 +19,7 @@ from tests.support.nvptx_runs import cases_in
 from tests.support.toy import isel
 
 BEFORE_SELECTION = re.compile(r"(?ms)^Optimized legalized .*?(?=^===== )")
+AFTER_SELECTION = re.compile(r"(?ms)^Selected selection DAG:.*?(?=^Total amount|^[\w -]+ selection DAG:|^\*\*\* |\Z)")
 
 
 def run_on_dumps(case, command, flags):
@@ -32,7 +33,9 @@ def run_on_dumps(case, command, flags):
 
 
 def selected_blocks(text):
-    return {dag.title: dag for dag in parse_dags(text, stage="Selected")} if "Selected selection DAG" in text else {}
+    """From the dumps alone, so that LLVM's side has no more exact floats and block numbers than ours."""
+    dumps = "".join(AFTER_SELECTION.findall(text))
+    return {dag.title: dag for dag in parse_dags(dumps, stage="Selected")} if dumps else {}
 
 
 def compare_dags(case, flags):
