@@ -65,7 +65,7 @@ def main():
     for file in random.sample(files, len(files)):
         text = file.read_text(errors="replace")
         ir, ways = re.sub(r"(?m)^\s*;.*\n", "", text), ways_to_compile(text, given)
-        if recorded == arguments.count or not ways or len(ir) > arguments.largest:
+        if recorded == arguments.count or not ways or "define " not in ir or len(ir) > arguments.largest:
             continue
         path = arguments.out / file.stem.replace(".", "_")
         if record_case(arguments.python, ir, path, **random.choice(ways)):
