@@ -43,6 +43,7 @@ AMDGPU: Final = TrialRules(
     usual=("gfx900", "gfx1100", "gfx1200", "gfx700"),
     functions=((r"(?!.*(?:mma|mfma)).*", "amdgpu_ps", ""), (r"(?!.*(?:mma|mfma|image)).*", "amdgpu_kernel", "")),
     types=("f32", "i32", "v4f32", "v8f32", "v8i32", "v2i32", "v16f16", "v8f16", "v3i32", "v2f16", "v16i16"),
+    descriptors=[(r"llvm\.amdgcn\.image\.(?!bvh).*", ("v8i32", "v4i32"))],  # an image's, and a sampler's
     address_spaces=(1, 3, 0),
 )
 BPF_CLUES: Final = Clues(text=r"(?i)(\be?bpf(?:e[lb])?\b|libbpf|Unsupported atomic operations, please use)")

@@ -25,34 +25,63 @@ DEFAULT: Final[Target] = Nvptx()  # for an input that names no target and comes 
 TARGETS: Final = (
     DEFAULT,
     RiscV(),
-    X86("X86", "x86_64-unknown-linux-gnu", "x86|i[3-6]86|amd64", "x86", clues=others.X86_CLUES, trials=others.X86),
+    X86(
+        "X86",
+        "x86_64-unknown-linux-gnu",
+        architectures="x86|i[3-6]86|amd64",
+        intrinsics="x86",
+        clues=others.X86_CLUES,
+        trials=others.X86,
+    ),
     Target(
         "AArch64",
         "aarch64-unknown-linux-gnu",
-        "aarch64|arm64",
-        "aarch64",
+        architectures="aarch64|arm64",
         clues=others.AARCH64_CLUES,
         trials=others.AARCH64,
     ),
-    Target("ARM", "armv7-unknown-linux-gnueabihf", "arm(?!64)|thumb", "arm", trials=others.ARM),
-    Amdgpu(
-        "AMDGPU", "amdgcn-amd-amdhsa", "amdgcn|r600", "amdgcn|r600", ("si", "r600"), others.AMD_CLUES, others.AMDGPU
+    Target(
+        "ARM", "armv7-unknown-linux-gnueabihf", architectures="arm(?!64)|thumb", intrinsics="arm", trials=others.ARM
     ),
-    Target("PowerPC", "powerpc64le-unknown-linux-gnu", "powerpc|ppc", "ppc", ("ppc",), trials=others.POWER_PC),
-    Target("WebAssembly", "wasm32-unknown-unknown", "wasm", "wasm", trials=others.WEB_ASSEMBLY),
-    Target("Mips", "mips-unknown-linux-gnu", "mips", "mips", trials=others.MIPS),
-    Target("SystemZ", "s390x-unknown-linux-gnu", "s390x|systemz", "s390"),
-    Target("Hexagon", "hexagon-unknown-elf", "hexagon", "hexagon", trials=others.HEXAGON),
-    Target("LoongArch", "loongarch64-unknown-linux-gnu", "loongarch", "loongarch", trials=others.LOONG_ARCH),
-    Target("BPF", "bpfel", "bpf", "bpf", clues=others.BPF_CLUES, trials=others.BPF),
-    Target("Sparc", "sparc-unknown-linux-gnu", "sparc", "sparc", ("sp",)),
-    Target("AVR", "avr", "avr", "avr"),
-    Target("MSP430", "msp430", "msp430", "msp430"),
-    Target("Lanai", "lanai", "lanai"),
-    Target("VE", "ve-unknown-linux-gnu", r"ve\b", "ve"),
-    Target("XCore", "xcore", "xcore", "xcore"),
-    Target("Xtensa", "xtensa", "xtensa", "xtensa"),
-    Target("M68k", "m68k", "m68k", "m68k"),
+    Amdgpu(
+        "AMDGPU",
+        "amdgcn-amd-amdhsa",
+        architectures="amdgcn|r600",
+        intrinsics="amdgcn|r600",
+        aliases=("si", "r600"),
+        clues=others.AMD_CLUES,
+        trials=others.AMDGPU,
+    ),
+    Target(
+        "PowerPC",
+        "powerpc64le-unknown-linux-gnu",
+        architectures="powerpc|ppc",
+        intrinsics="ppc",
+        aliases=("ppc",),
+        trials=others.POWER_PC,
+    ),
+    Target(
+        "WebAssembly", "wasm32-unknown-unknown", architectures="wasm", intrinsics="wasm", trials=others.WEB_ASSEMBLY
+    ),
+    Target("Mips", "mips-unknown-linux-gnu", trials=others.MIPS),
+    Target("SystemZ", "s390x-unknown-linux-gnu", architectures="s390x|systemz", intrinsics="s390"),
+    Target("Hexagon", "hexagon-unknown-elf", trials=others.HEXAGON),
+    Target(
+        "LoongArch",
+        "loongarch64-unknown-linux-gnu",
+        architectures="loongarch",
+        intrinsics="loongarch",
+        trials=others.LOONG_ARCH,
+    ),
+    Target("BPF", "bpfel", architectures="bpf", intrinsics="bpf", clues=others.BPF_CLUES, trials=others.BPF),
+    Target("Sparc", "sparc-unknown-linux-gnu", aliases=("sp",)),
+    Target("AVR", "avr"),
+    Target("MSP430", "msp430"),
+    Target("Lanai", "lanai"),
+    Target("VE", "ve-unknown-linux-gnu", architectures=r"ve\b"),
+    Target("XCore", "xcore"),
+    Target("Xtensa", "xtensa"),
+    Target("M68k", "m68k"),
 )
 
 
@@ -72,7 +101,7 @@ def target_of(table: Table) -> Target:
 
 
 def target_of_triple(triple: str) -> Target | None:
-    return next((target for target in TARGETS if re.match(target.architectures, triple)), None)
+    return next((target for target in TARGETS if target.triple and re.match(target.architectures, triple)), None)
 
 
 def target_of_intrinsic(name: str) -> Target | None:

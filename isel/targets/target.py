@@ -7,6 +7,7 @@ that a command pays only for the target that it uses.
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
@@ -56,11 +57,12 @@ class Target:
     ) -> None:
         self.name = name  # as its table and its folder in LLVM spell it
         self.triple = triple  # the usual one
-        self.architectures = architectures  # a regular expression for the start of its triples
-        self.intrinsics = intrinsics  # and one for the word after `llvm.` in the names of its intrinsics
+        # Regular expressions for the start of its triples, and for the word after `llvm.` in its intrinsics' names.
+        self.architectures = architectures or re.escape(triple.partition("-")[0])
+        self.intrinsics = intrinsics or re.escape(triple.partition("-")[0])
         self.aliases = aliases  # what its nodes and passes call it, in lower case: `PPCISD::` is PowerPC's
         self.clues = clues
-        self.trials = trials
+        self.trials = trials  # how `explain` and `needs` search its features and CPUs on real LLVM
 
     # Selection
 

@@ -77,6 +77,9 @@ class Calls:
         self._trials = trials
         self._kinds = signature.overloads
         self._stated = list(suffixes) if len(suffixes) == len(self._kinds) else []
+        descriptors = next((types for pattern, types in rules.descriptors if re.fullmatch(pattern, name)), ())
+        unconstrained = (number for number, kind in enumerate(self._kinds) if number and kind == "any")
+        self._descriptors = dict(zip(unconstrained, descriptors, strict=False))
         vectors = [f"nx{type}" if re.fullmatch(rules.scalable, name) else type for type in _VECTORS.split()]
         pointers = [f"p{space}" for space in rules.address_spaces]
         self._types = list(dict.fromkeys([*likely, *rules.types, *vectors, *_OTHER_TYPES.split(), *pointers]))
@@ -85,7 +88,8 @@ class Calls:
         """Every way to fill in the call, by how much it departs from the likeliest."""
         if len(self._kinds) > _MOST_OVERLOADS or not self._firsts:
             return
-        counts = [len(self._followers(self._firsts[0], kind)[:8]) for kind in self._kinds[1:] if not self._stated]
+        numbers = () if self._stated else range(1, len(self._kinds))
+        counts = [len(self._followers(self._firsts[0], number)[:8]) for number in numbers]
         types = sorted(product(range(len(self._firsts)), *map(range, counts)), key=sum)[:200]
         constants = dict.fromkeys((frozenset[int](), self.integer_operands - self._immediates))
         everything = product(types, range(4), range(len(self._functions)), constants)
@@ -127,15 +131,18 @@ class Calls:
             return self._stated[:1] or [""]
         return [type for type in self._types if _is_of_kind(type, self._kinds[0])]
 
-    def _followers(self, first: str, kind: str) -> list[str]:
+    def _followers(self, first: str, number: int) -> list[str]:
+        if number in self._descriptors:
+            return [self._descriptors[number]]
+        kind = self._kinds[number]
         related = [relation(first) for relation in _RELATIONS] if shape(first).bits else []
         return [type for type in dict.fromkeys([*related, *self._types]) if _is_of_kind(type, kind)]
 
     def _chosen(self, choice: Choice) -> list[str]:
         if self._stated or not self._kinds:
             return self._stated
-        first, pairs = self._firsts[choice.first], zip(self._kinds[1:], choice.others, strict=True)
-        return [first, *(next(islice(self._followers(first, kind), place, None), "") for kind, place in pairs)]
+        first, pairs = self._firsts[choice.first], enumerate(choice.others, 1)
+        return [first, *(next(islice(self._followers(first, number), place, None), "") for number, place in pairs)]
 
     @cached_property
     def _declared(self) -> list[str]:

@@ -25,4 +25,6 @@ class TrialRules(NamedTuple):
     functions: Sequence[tuple[str, str, str]] = ()
     scalable: str = ""  # the intrinsics whose vectors are scalable
     types: Sequence[str] = ()  # overloads that are more usual here than elsewhere
+    # Intrinsics, with the types that their unconstrained overloads after the first take, in order.
+    descriptors: Sequence[tuple[str, Sequence[str]]] = ()
     address_spaces: Sequence[int] = (0,)
