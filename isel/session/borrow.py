@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 
 from isel.dag.dump.evidence import dag_of
 from isel.dag.nodes import Node, Value, is_chain
 from isel.select.selector import Selection, Selector
+from isel.support.diagnostics import Reporter
 from isel.table.model import Table
 from isel.table.pattern_text import conjuncts
 from isel.table.rules import Check, Rule, intrinsic_operand, rules
@@ -90,7 +92,9 @@ class Speller:
     any other instruction gets one that it does not describe.
     """
 
-    def __init__(self, bundled: Selector) -> None:
+    def __init__(self, bundled: Selector, reporter: Reporter) -> None:
+        self._reporter = reporter
+        self._stand_ins = _stand_ins(bundled.context.table, bundled.context.settings.features)
         self._bundled = bundled
         self._same: dict[Hashable, str] = {}
         self._symbols = {symbol.rpartition("::")[2]: symbol for symbol in bundled.context.table.instruction_index}
@@ -103,12 +107,18 @@ class Speller:
                 ours[node.origin.covered[0][0]].append(node)
         theirs = [node for node in dag.live_nodes() if node.is_machine and not node.opcode.startswith("TargetOpcode::")]
         for node in theirs:
-            if twin := _twin_of(node, ours):
+            if twin := _twin_of(node, ours, self._stand_ins):
                 self._same[_form(node)] = twin.opcode
             elif (_is_slot(node) or _only_moves_bits(node)) and (symbol := self._symbols.get(node.name)):
                 self._same[_form(node)] = symbol
         for node in theirs:
             node.opcode = self._same.get(_form(node), f"{node.opcode}?")
+            if _form(node) not in self._same:
+                self._reporter.warn(
+                    f"this output will not assemble: isel cannot show how this LLVM spells {node.name}, and prints "
+                    "such instructions as machine IR. --engine llvmlite gives a whole module, from LLVM 22",
+                    once="not spelled",
+                )
         return selection
 
 
@@ -128,14 +138,29 @@ def _only_moves_bits(node: Node) -> bool:
     return len(node.operands) == 1 and len(node.types) > 1 and node.chain is None
 
 
-def _twin_of(node: Node, ours: Mapping[str, list[Node]]) -> Node | None:
+def _twin_of(node: Node, ours: Mapping[str, list[Node]], stand_ins: set[tuple[str, str]]) -> Node | None:
     operands = _without_unset_flags(node)
     for twin in (twin for root in _roots(node) for twin in ours.get(root, ())):
         is_named_alike = twin.name == node.name or (node.name.startswith(_ANONYMOUS) and _roots(twin) == _roots(node))
         is_shaped_alike = twin.types == node.types and len(twin.operands) == len(operands)
-        if is_named_alike and is_shaped_alike and all(map(_is_same, twin.operands, operands)):
+        pairs = zip(twin.operands, operands, strict=False)
+        if (
+            is_named_alike
+            and is_shaped_alike
+            and all(_is_same(a, b) or (a.label, b.label) in stand_ins for a, b in pairs)
+        ):
             return twin
     return None
+
+
+def _stand_ins(bundled: Table, features: str) -> set[tuple[str, str]]:
+    """Some instructions hold the version of the instruction set. For one that it lacks, the table has its newest."""
+    flags, pairs = [feature.flag for feature in bundled.features], set()
+    for stem, asked in re.findall(r"\+([a-z]+)(\d+)\b", features):
+        known = [int(flag[len(stem) :]) for flag in flags if re.fullmatch(rf"{stem}\d+", flag)]
+        if known and int(asked) > max(known):
+            pairs.add((f"TargetConstant:i32<{max(known)}>", f"TargetConstant:i32<{asked}>"))
+    return pairs
 
 
 def _without_unset_flags(node: Node) -> Sequence[Value]:

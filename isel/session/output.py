@@ -65,7 +65,8 @@ def printer_and_selections(
         from isel.session.borrow import Speller
 
         table = load_table(target.tables[max(target.tables)])
-        selections = map(Speller(make_selector(table, session.settings, None, Reporter())).respelled, selections)
+        speller = Speller(make_selector(table, session.settings, None, Reporter()), session.reporter)
+        selections = map(speller.respelled, selections)
     return registry.printer_for(table, session.settings, session.reporter), selections
 
 
