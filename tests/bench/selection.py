@@ -4,9 +4,9 @@
 
 `llc` and `scale` select a real program. FOLDER holds its cases, all for one subtarget, and LLC is of their version:
 
-    clang -x cuda -I$CUDA/include/cccl --cuda-device-only --cuda-gpu-arch=sm_80 -O0 -Xclang -disable-O0-optnone \\
+    clang -x cuda -I$CUDA/include/cccl --cuda-device-only --cuda-gpu-arch=sm_80 -O2 \\
         -S -emit-llvm tests/bench/thrust_scan.cu -o thrust.ll
-    python -m tests.parity.record python FOLDER thrust.ll --cpu sm_80
+    python -m tests.parity.record python FOLDER thrust.ll --cpu sm_80 --features +ptx88
 
 Times are the best of several runs of the whole command, in CPU seconds (user and system, children included); `--wall`
 compares elapsed time instead. The exit status is 1 if a ratio is over its limit.

@@ -254,7 +254,8 @@ def test_explains_the_function_that_is_asked_for(module):
 
 def test_another_error_of_llvm_is_not_called_cannot_select(module):
     done = isel("explain", module(ADD.format("f")), "--cpu", "sm_90", "--features", "+ptx60")
-    assert done.out.startswith("LLVM stops in the module\n")
+    assert done.out.startswith("PTX version 6.0 does not support target 'sm_90'")
+    assert "-mattr=+ptx78" in done.out and "cannot select" not in done.out.lower()
 
 
 def test_warns_when_the_table_is_of_another_llvm(module):

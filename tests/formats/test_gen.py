@@ -62,7 +62,7 @@ def test_the_cache_follows_the_content_of_every_input(project, gen, monkeypatch)
         entry.write_bytes(entry.read_bytes()[:-1])
     assert rerun() == (shadowed, True)
 
-    monkeypatch.setattr(cache, "_code_digest", lambda: "another release")
+    monkeypatch.setattr(cache, "code_digest", lambda *packages: "another release")
     assert rerun() == (shadowed, True)
 
 
