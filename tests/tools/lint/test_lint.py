@@ -147,7 +147,7 @@ def test_finds_a_planted_fault(tmp_path, fault):
     if kind in ("shadowed", "duplicate", "tie"):
         (tmp_path / "witness.dag").write_text(finding["dag"])
         root = finding["dag"].splitlines()[-1].partition(":")[0]
-        trace = isel("trace", tmp_path / "witness.dag", "--table", path, "--node", root, *finding["flags"]).out
+        trace = isel("trace", tmp_path / "witness.dag", "--all", "--table", path, "--node", root, *finding["flags"]).out
         ending = trace[trace.index("??" if fault == "complex" else "win  ") :]
         assert any(f"toy.td:{winner['line']}" in ending for winner in finding["winners"])
 
