@@ -13,6 +13,7 @@ from typing import Any, Final, NamedTuple, TypeVar
 import z3
 
 from isel.meanings.registry import Meaning, Meanings, Term, is_bundled
+from isel.support import collector
 
 MAX_CASES: Final = 4096
 MAX_VALUES: Final = 128  # of a term that some code needs as a plain number
@@ -64,11 +65,16 @@ class Budget:
                 if time.process_time() > end:
                     solver.interrupt()
 
-        threading.Thread(target=watch, daemon=True).start()
-        try:
-            answer = solver.check(*extra)
-        finally:
-            is_done.set()
+        # Z3 crashes if another thread frees one of its objects during a check. So the watcher must neither collect
+        # garbage nor live on with the last reference to this solver.
+        watcher = threading.Thread(target=watch, daemon=True)
+        with collector.paused():
+            watcher.start()
+            try:
+                answer = solver.check(*extra)
+            finally:
+                is_done.set()
+                watcher.join()
         if answer == z3.unknown and "keyboard" in solver.reason_unknown():  # Z3 catches Ctrl-C
             raise KeyboardInterrupt
         return answer
