@@ -67,7 +67,7 @@ def test_commands_and_links(page, tmp_path, unavailable):
             with open(tmp_path / title.removesuffix(" (continued)"), "a", encoding="utf-8") as file:
                 file.write(text)
         elif language == "console":
-            if re.search(r"(?m)^\$ isel \w+ \S+\.ll\b", text) and find_spec("llvmlite") is None:
+            if re.search(r"(?m)^\$ isel \w+ \S+\.ll\b|Tried\s+on\s+LLVM", text) and find_spec("llvmlite") is None:
                 unavailable("needs llvmlite, from the `llvm` extra")
             if "$ isel prove" in text and find_spec("z3") is None:
                 unavailable("needs Z3, from the `prove` extra")
@@ -88,7 +88,9 @@ def test_the_manual_names_every_flag(command):
     assert [flags for flags in spellings if not any(re.search(rf"(?<![\w-]){flag}\b", manual) for flag in flags)] == []
 
 
-def test_the_picture_in_the_readme_is_a_real_trace():
+def test_the_picture_in_the_readme_is_a_real_trace(unavailable):
+    if find_spec("llvmlite") is None:
+        unavailable("needs llvmlite, from the `llvm` extra")
     from tests.support.picture import PICTURE, picture
 
     assert PICTURE.read_text("utf-8") == picture(), "run `python -m tests.support.picture`"
