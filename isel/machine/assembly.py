@@ -113,8 +113,8 @@ class AssemblyPrinter:
 
     def _spell_untied(self, instruction: MachineInstruction) -> str | None:
         name, description = instruction.name, instruction.description
-        if name == COPY:
-            return self.copy(instruction)
+        if name == COPY:  # a damaged dump can copy a chain, which is no operand
+            return self.copy(instruction) if instruction.inputs and instruction.outputs else None
         if name == IMPLICIT_DEF:
             return f"{self.comment} implicit-def: {', '.join(map(self.operand, instruction.outputs))}"
         if name in INLINE_ASSEMBLY:
