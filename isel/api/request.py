@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from isel.formats.load import load_table
+from isel.formats.load import find_source, open_source
 from isel.support.diagnostics import Reporter
 from isel.support.monitor import SILENT, Monitor
 from isel.support.source import StrPath
 from isel.table.model import Table
 
 if TYPE_CHECKING:
+    from isel.formats.excerpt.kept import Kept
     from isel.select.hooks import Hooks
     from isel.session.request import Request
 
@@ -27,6 +28,8 @@ class TableSpec(NamedTuple):
     llvm_src: str | None = None
     target: str | None = None
     engine: str = ""  # whose library has the table of a `target` that comes without a checkout
+    in_part: bool = False  # an excerpt will do, since the answer shows no offset and needs only the input's operations
+    kept: Kept | None = None  # under --watch
 
     @property
     def is_named(self) -> bool:
@@ -38,18 +41,9 @@ def open_table(spec: TableSpec, reporter: Reporter, monitor: Monitor = SILENT, e
         from isel.session.tables import table_of_target
 
         return table_of_target(spec.target, spec.engine, reporter)
-    return load_table(
-        spec.name,
-        include_dirs=spec.include_dirs,
-        defines=spec.defines,
-        llvm=spec.llvm,
-        intrinsics=spec.intrinsics,
-        encoding=encoding,
-        llvm_src=spec.llvm_src,
-        target=spec.target,
-        reporter=reporter,
-        monitor=monitor,
-    )
+    source = find_source(spec.name, spec.include_dirs, spec.defines, spec.llvm, spec.llvm_src, spec.target)
+    is_checkout = spec.llvm_src is not None
+    return open_source(source, is_checkout, spec.intrinsics, encoding, reporter, monitor, spec.in_part, spec.kept)
 
 
 def make_request(

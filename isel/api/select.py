@@ -34,7 +34,9 @@ class Selecting:
         self, source: Input, request: Request, observer: Observer, check: Callable[[str], object] | None
     ) -> None:
         # A function that fails costs only itself, so LLVM always goes on to the others.
-        self._session = Session(source, request._replace(keep_going=True), observer.reporter, check is not None)
+        going_on = request._replace(keep_going=True)
+        self._session = Session(source, going_on, observer.reporter, check is not None, observer.monitor)
+        self.table = self._session.table
         self._path = source.path
         self._request = request
         self._observer = observer

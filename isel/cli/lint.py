@@ -22,6 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--triple", default="", metavar="T", help="gives the pointer type of the DAGs that are shown")
     parser.add_argument("--hooks", metavar="MODULE", help="a Python module that stands in for the target's C++")
     parser.add_argument("--json", action="store_true", help="print JSON")
+    options.add_watch(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -75,7 +75,12 @@ def _dispatch(argv: list[str]) -> int:
         argv.insert(0, "gen")  # called the way LLVM's build calls llvm-tblgen
     name = argv[0] if argv and argv[0] in COMMANDS else _overview().parse_args(argv[:1] or ["--help"]).command
     arguments = parser_of(name).parse_intermixed_args(with_joined_values(argv[1:]))
-    status: int = import_module(f"isel.cli.{name}").run(arguments)
+    run = import_module(f"isel.cli.{name}").run
+    if getattr(arguments, "watch", False):
+        from isel.cli.watch import watch
+
+        watch(run, arguments)
+    status: int = run(arguments)
     return status
 
 

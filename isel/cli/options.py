@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -45,6 +46,10 @@ def add_table_argument(parser: argparse.ArgumentParser) -> None:
     add_table_options(parser, with_flag=False)
 
 
+def add_watch(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--watch", action="store_true", help="answer again whenever a .td, the C++ or an input changes")
+
+
 def add_ways_in(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--at", default="", metavar="FILE:LINE", help="only what comes from this line, or FIRST-LAST")
     parser.add_argument("--op", default="", metavar="NAME", help="only nodes of this operation or intrinsic")
@@ -78,12 +83,19 @@ def add_subtarget_options(parser: argparse.ArgumentParser, selects: bool = True)
 
 def table_spec(name: str | None, arguments: argparse.Namespace) -> TableSpec:
     flags = vars(arguments)
-    return TableSpec(name, *(flags.get(field, "") for field in TableSpec._fields[1:]))
+    return TableSpec(name, **{field: flags[field] for field in TableSpec._fields[1:] if field in flags})
 
 
 def table_from(spec: TableSpec, observer: Observer, encoding: str | None = None) -> Table:
     with Progress() as progress:
         return open_table(spec, observer.reporter, progress, encoding)
+
+
+def remember(table: Table) -> None:
+    """After the answer is out."""
+    sys.stdout.flush()
+    with Progress() as progress:
+        table.remember(progress)
 
 
 def hooks_from(arguments: argparse.Namespace) -> Hooks | None:

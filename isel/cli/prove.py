@@ -25,6 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--baseline", metavar="FILE", help="leave out the refutations in this file")
     parser.add_argument("--write-baseline", metavar="FILE", help="save all refutations as a baseline, and exit with 0")
     parser.add_argument("--json", action="store_true", help="print JSON")
+    options.add_watch(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

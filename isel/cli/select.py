@@ -23,7 +23,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--jobs", type=int, choices=range(1, 65), metavar="N", help="processes for --emit dag (default: by file size)"
     )
+    options.add_watch(parser)
     options.add_table_options(parser)
+    parser.set_defaults(in_part=True)
     options.add_subtarget_options(parser)
 
 
@@ -36,7 +38,8 @@ def run(arguments: argparse.Namespace) -> int:
     def print_check(line: str) -> None:
         print(line, file=sys.stderr if emit else sys.stdout)  # the report is the result, unless --emit names another
 
-    selecting = select(open_input(arguments.input), request, observer, print_check if arguments.check else None)
+    with report.showing(Progress(), observer):
+        selecting = select(open_input(arguments.input), request, observer, print_check if arguments.check else None)
     with report.showing(Progress("selecting blocks", enabled=not sys.stdout.isatty()), observer):
         if emit is None and arguments.check:
             selecting.run()
@@ -46,4 +49,5 @@ def run(arguments: argparse.Namespace) -> int:
             print_listing(selecting.assembly())
         else:
             sys.stdout.writelines(selecting.text(emit or "asm", arguments.jobs))
+    options.remember(selecting.table)
     return int(observer.has_failed)

@@ -24,7 +24,9 @@ _RUN_CODE = ("hooks", "llc")  # a file that is only read must not be able to sta
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="a dump or IR, with `; expect:` comments")
     parser.add_argument("--update", action="store_true", help="write what is selected now into the comments")
+    options.add_watch(parser)
     _add_shared_flags(parser)
+    parser.set_defaults(in_part=True)
 
 
 def _add_shared_flags(parser: argparse.ArgumentParser) -> None:
@@ -67,7 +69,7 @@ class _FileFlags(argparse.ArgumentParser):
 def tested(file: Expectations, given: argparse.Namespace, observer: Observer, tables: Tables) -> Tested:
     """`tables` keeps those that were opened, as most files name the same."""
     flags = _FileFlags().of(file, given)
-    spec = options.table_spec(flags.table, flags)
+    spec = options.table_spec(flags.table, argparse.Namespace(**vars(given) | vars(flags)))
     if spec.is_named and repr(spec) not in tables:
         tables[repr(spec)] = options.table_from(spec, observer)
     return run_test(file, options.request_from(flags, observer, tables.get(repr(spec))), observer.reporter)
@@ -125,4 +127,6 @@ def run(arguments: argparse.Namespace) -> int:
             print_failure(result.file, result.selected, [error for it in result.failures for error in it.messages])
             failed += 1
     print_summary(passed, updated, failed)
+    for table in tables.values():
+        options.remember(table)
     return int(bool(failed))

@@ -7,6 +7,7 @@ import sys
 
 from isel.api.trace import trace
 from isel.cli import options, report
+from isel.render.progress import Progress
 from isel.session.input import open_input
 from isel.support.diagnostics import IselError, printable
 from isel.support.outputs import write_outputs
@@ -24,6 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-v", "--verbose", action="store_true", help="as --all, with no folds, and byte offsets")
     parser.add_argument("--html", metavar="OUT", help="write one page, with the DAGs as graphs")
     parser.add_argument("--keep-going", action="store_true", help="go on to the other blocks after a failure")
+    options.add_watch(parser)
     options.add_table_options(parser)
     options.add_subtarget_options(parser)
 
@@ -39,10 +41,12 @@ def run(arguments: argparse.Namespace) -> int:
         raise IselError("--style llvm prints before the instruction is known, so it does not go with --ptx")
     choice = Choice(arguments.node or (), arguments.at, arguments.op, arguments.value, arguments.ptx)
     attempts_only = (arguments.all or arguments.verbose or arguments.style == "llvm") and not arguments.html
+    arguments.in_part = not (arguments.verbose or arguments.style == "llvm")  # those show LLVM's offsets
     observer = report.make_observer()
     request = options.request_from(arguments, observer)
     request = request._replace(keep_going=request.keep_going or bool(arguments.html))
-    tracing = trace(open_input(arguments.input), request, observer, arguments.block, choice, attempts_only)
+    with report.showing(Progress(), observer):
+        tracing = trace(open_input(arguments.input), request, observer, arguments.block, choice, attempts_only)
     if arguments.style == "llvm":
         tracing.write_llvm_log(lambda text: sys.stdout.write(printable(text)))
     elif arguments.html:
@@ -59,4 +63,5 @@ def run(arguments: argparse.Namespace) -> int:
         detail = Detail.NARROWED if any(choice) else Detail.BRIEF
         detail = Detail.OFFSETS if arguments.verbose else Detail.ATTEMPTS if arguments.all else detail
         print_blocks(make_console(), tracing.table, tracing.program, tracing.blocks(), detail)
+    options.remember(tracing.table)
     return int(observer.has_failed)

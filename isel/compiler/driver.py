@@ -14,7 +14,7 @@ from isel.compiler.patterns.effects import infer_effects
 from isel.compiler.patterns.expansion import expand
 from isel.compiler.patterns.order import rank
 from isel.compiler.patterns.written import read_patterns
-from isel.compiler.target.describe import describe_target
+from isel.compiler.target.describe import InstructionDescriber, describe_target
 from isel.compiler.target.target import Target
 from isel.compiler.versions import choose_dialect
 from isel.support.monitor import SILENT, Monitor
@@ -58,7 +58,11 @@ def compile_records(records: RecordSet, llvm: int | None = None, monitor: Monito
         matcher = factor(sequences, dialect)
 
         monitor.phase("describe target")
-        description = describe_target(context.target, effects)._replace(
-            patterns=tuple([info for _, info in ranked]), dropped=tuple(context.dropped), node_predicates=predicates
+        describe = InstructionDescriber().describe
+        description = describe_target(context.target)._replace(
+            instructions=tuple([describe(it, effects.get(it)) for it in records.derived("Instruction")]),
+            patterns=tuple([info for _, info in ranked]),
+            dropped=tuple(context.dropped),
+            node_predicates=predicates,
         )
     return Compiled(matcher, description, dialect.llvm)

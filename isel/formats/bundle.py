@@ -6,10 +6,10 @@ import sys
 from collections.abc import Sequence
 from contextlib import chdir
 
-from isel.formats import places
-from isel.formats.build import build_table
+from isel.formats import build, places
 from isel.formats.compact.encode import compact
 from isel.formats.isel_file import write_isel
+from isel.formats.source import Source
 from isel.support.diagnostics import IselError, Reporter
 from isel.support.monitor import SILENT
 from isel.support.source import bundled_path, write_atomically
@@ -19,8 +19,11 @@ from isel.table.model import Table
 
 def compile_bundled(name: str) -> Table:
     with chdir(bundled_path("tables")):  # the current folder is searched first for includes
-        built = build_table(bundled.source_path(name), (), (), None, Reporter(), SILENT)
-        return compact(places.for_storing(built.table, places.stored_names(list(built.digests), ())))
+        path = bundled.source_path(name)
+        source = Source(path, path, b"", (), (), None)
+        records = build.read_records(source, Reporter(), SILENT)
+        table = build.encoded(build.compiled(records, source, SILENT), source)
+        return compact(places.for_storing(table, places.stored_names([file.path for file in records.files], ())))
 
 
 def main(names: Sequence[str]) -> int:

@@ -48,7 +48,7 @@ def lookup(source: Source, product: str) -> tuple[Entry, list[str]] | None:
     with suppress(*_FAULTS), open(_path(source, product), "rb") as file:
         code, checksum, rows, messages = json.loads(file.readline())
         dependencies = [Dependency(*row) for row in rows]
-        if code == code_digest() and (paths := _find_unchanged(source, dependencies)):
+        if code == code_digest() and (paths := find_unchanged(source, dependencies)):
             content = file.read()
             if zlib.crc32(content) == checksum:
                 with suppress(OSError):
@@ -57,7 +57,7 @@ def lookup(source: Source, product: str) -> tuple[Entry, list[str]] | None:
     return None
 
 
-def _find_unchanged(source: Source, dependencies: list[Dependency]) -> list[str] | None:
+def find_unchanged(source: Source, dependencies: list[Dependency]) -> list[str] | None:
     if dependencies[0].digest != digest(source.data):  # it may be a pipe, which cannot be read again
         return None
     paths = [source.path]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from isel.formats.isel_file import is_isel_file, read_isel
 from isel.formats.source import Source, beside_its_sources, open_stored
@@ -13,6 +14,9 @@ from isel.support.releases import NEWEST_TABLE, OLDEST
 from isel.support.source import StrPath, display_name, read_bytes
 from isel.table import bundled
 from isel.table.model import COMPACT, LLVM_LAYOUT, Table, intrinsic_sections
+
+if TYPE_CHECKING:
+    from isel.formats.excerpt.kept import Kept
 
 
 def load_table(
@@ -36,15 +40,31 @@ def load_table(
     if encoding not in (None, LLVM_LAYOUT, COMPACT):
         raise IselError(f"unknown encoding '{encoding}': expected '{LLVM_LAYOUT}' or '{COMPACT}'")
     source = find_source(spec, include_dirs, defines, llvm, llvm_src, target)
-    reporter = reporter or Reporter()
+    return open_source(source, llvm_src is not None, intrinsics, encoding, reporter or Reporter(), monitor or SILENT)
+
+
+def open_source(
+    source: Source,
+    is_checkout: bool,
+    intrinsics: StrPath | None,
+    encoding: str | None,
+    reporter: Reporter,
+    monitor: Monitor,
+    in_part: bool = False,
+    kept: Kept | None = None,
+) -> Table:
+    """With `in_part`, the table may be an excerpt. `kept` has what earlier answers of this process have left."""
     if is_isel_file(source.data) and encoding != COMPACT:
         table = beside_its_sources(open_stored(source), source)
         table = table.llvm_layout if encoding else table
     else:
         from isel.formats.convert import Converter
+        from isel.formats.excerpt.supply import open_in_part
 
-        table = Converter(source, reporter, monitor or SILENT).table(encoding or LLVM_LAYOUT)
-    if llvm_src is not None and (checkout := checkout_of(source.path)):
+        converter = (kept.converter if kept else Converter)(source, reporter, monitor)
+        table = open_in_part(converter) if in_part else converter.table(encoding or LLVM_LAYOUT)
+        converter.monitor = SILENT  # an excerpt goes on using it
+    if is_checkout and (checkout := checkout_of(source.path)):
         table = table.replaced({"checkout": checkout})
     return table if intrinsics is None else with_intrinsics(table, source, intrinsics, reporter)
 

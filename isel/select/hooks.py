@@ -22,6 +22,7 @@ from isel.dag.editor import EditError
 from isel.dag.nodes import Node, Value
 from isel.select.hook_context import HookContext
 from isel.support.diagnostics import IselError, Location
+from isel.support.watching import depends_on
 
 SelectHook: TypeAlias = "Callable[[Any, Node], Node | None]"
 ComplexHook: TypeAlias = "Callable[[HookContext, Value], Sequence[Value] | None]"
@@ -163,6 +164,8 @@ def load_module(module: str, name: str, kind: type[_Loaded]) -> _Loaded:
     import runpy
 
     is_path = module.endswith(".py") or os.sep in module
+    if is_path:
+        depends_on(module)
     if is_path and not os.path.isfile(module):
         raise IselError(f"cannot load the {name}: there is no such file", Location(module))
     try:

@@ -21,6 +21,7 @@ from isel.session.ir import compile_ir
 from isel.session.request import Request
 from isel.session.tables import default_table, target_in
 from isel.support.diagnostics import IselError, Location, Reporter
+from isel.support.monitor import SILENT, Monitor
 from isel.support.releases import NEWEST
 from isel.table.model import Table
 from isel.targets import registry
@@ -35,7 +36,9 @@ _MOST_AHEAD = 20
 class Session:
     """`dags` can be read once. `answers`, if asked for, gives LLVM's own selected DAGs, in step with it."""
 
-    def __init__(self, source: Input, request: Request, reporter: Reporter, with_answers: bool = False) -> None:
+    def __init__(
+        self, source: Input, request: Request, reporter: Reporter, with_answers: bool = False, monitor: Monitor = SILENT
+    ) -> None:
         # What is taken from LLVM must never count as agreement with it.
         request = request._replace(replay=request.replay and not with_answers)
         self.name = source.name
@@ -67,9 +70,19 @@ class Session:
         check_triple(request.settings.triple, self.table)
         if request.table:
             self._check_version(first)
+        # The offsets in a log are those of the whole table, and a user's hooks go by its names for predicates.
+        has_steps = first is not None and first.dump is not None and bool(first.dump.visits)
+        if request.hooks or (self._replays and has_steps and not self._why_not_replayed):
+            self.table = self.table.whole(monitor)
         if self.settings.ir and not self.compilation:
             target, text = registry.target_of(self.table), self.settings.ir.source.text
             self.settings = target.settings_for_ir(self.settings, text, self.table.llvm, reporter)
+
+    @property
+    def _why_not_replayed(self) -> str:
+        """Why the log cannot be the table's, if that is plain without reading it."""
+        version = self.compilation.llvm.version if self.compilation else self.table.llvm
+        return f"it is from LLVM {version}" if version != self.table.llvm and not self.table.imported else ""
 
     def _look_ahead(self, dags: Iterator[Dag], seeks_target: bool) -> list[Dag]:
         """The first block, or as many as it takes to see whose they are."""
@@ -120,6 +133,7 @@ class Session:
             keep_origins=keep_origins,
             has_overrides=request.hooks is not None or bool(self.settings.answers),
             may_differ=self.compilation is None and (request.states_cpu or request.states_features),
+            refusal=self._why_not_replayed,
         )
 
     def _before_selection(self, chunks: Iterable[str]) -> Iterator[Dag]:

@@ -29,5 +29,9 @@ def paused() -> Iterator[None]:
 
 def catch_up() -> None:
     if _aged.is_set():
-        _aged.clear()
-        gc.collect()
+        collect()
+
+
+def collect() -> None:
+    _aged.clear()
+    gc.collect()

@@ -75,6 +75,11 @@ class Reporter:
     def warn(self, message: str, *, once: str = "") -> None:
         self._report("warning", message, once)
 
+    def repeat(self, printed: str, *, once: str = "") -> None:
+        """Report what another reporter has passed to its sink."""
+        severity, _, message = printed.partition(": ")
+        self._report("warning" if severity == "warning" else "note", message, once)
+
     def _report(self, severity: str, message: str, once: str) -> None:
         key = once or message
         if key not in self._seen:

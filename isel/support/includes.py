@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from isel.support.source import bundled_path
+from isel.support.watching import depends_on
 
 
 class Include(NamedTuple):
@@ -21,5 +22,8 @@ def places_to_look(name: str, includer: str, include_dirs: Iterable[str]) -> lis
 
 
 def find_include(name: str, includer: str, include_dirs: Iterable[str]) -> str | None:
-    path = next(filter(os.path.isfile, places_to_look(name, includer, include_dirs)), None)
-    return os.path.join(".", path) if path == "-" else path
+    for path in places_to_look(name, includer, include_dirs):
+        depends_on(path)  # one that is missing may come
+        if os.path.isfile(path):
+            return os.path.join(".", path) if path == "-" else path
+    return None

@@ -1,8 +1,9 @@
-"""A sequence whose entries are made when they are first asked for."""
+"""Sequences whose entries are made when they are first asked for."""
 
 from __future__ import annotations
 
 from abc import abstractmethod
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import TypeVar, overload
 
@@ -36,3 +37,21 @@ class LazySequence(Sequence[_Entry]):
         if index not in self._made:
             self._made[index] = self._make(index)
         return self._made[index]
+
+
+class GrowingSequence(LazySequence[_Entry]):
+    """Several sequences as one, without asking any for its entries."""
+
+    def __init__(self) -> None:
+        super().__init__(0)
+        self._starts: list[int] = []
+        self._parts: list[Sequence[_Entry]] = []
+
+    def extend(self, part: Sequence[_Entry]) -> None:
+        self._starts.append(len(self))
+        self._parts.append(part)
+        self._indexes = range(len(self) + len(part))
+
+    def _make(self, index: int) -> _Entry:
+        number = bisect_right(self._starts, index) - 1
+        return self._parts[number][index - self._starts[number]]

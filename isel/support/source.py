@@ -17,6 +17,7 @@ from itertools import accumulate
 from typing import IO, TypeAlias, cast
 
 from isel.support.diagnostics import IselError, Location
+from isel.support.watching import depends_on
 
 StrPath: TypeAlias = "str | os.PathLike[str]"
 FileId: TypeAlias = tuple[int, int]  # the same under every name of a file
@@ -73,6 +74,7 @@ def files_read() -> set[FileId]:
 def open_bytes(path: StrPath) -> Iterator[io.BufferedReader]:
     """The file's bytes, decompressed. A failure to read them is an `IselError`."""
     faults: tuple[type[Exception], ...] = (OSError, EOFError)
+    depends_on(os.fspath(path))
     try:
         with ExitStack() as stack:
             stream = cast(io.BufferedReader, sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb")))

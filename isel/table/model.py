@@ -8,10 +8,11 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import ChainMap
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Final, Generic, NamedTuple, TypeVar
 
+from isel.support.monitor import Monitor
 from isel.table.description import (
     ComplexPattern,
     DroppedPattern,
@@ -170,6 +171,21 @@ class Table(ABC):
     def llvm_layout(self) -> Table:
         """The same table as LLVM lays it out: with LLVM's offsets, and each pattern's checks in LLVM's order."""
         return self if self.encoding == LLVM_LAYOUT else self.replaced({}, LLVM_LAYOUT)
+
+    def cover(self, opcode: str) -> None:  # noqa: B027 (most tables have nothing to do)
+        """Before a match on a node with this opcode. An excerpt of a table gains its patterns only now."""
+
+    def whole(self, monitor: Monitor) -> Table:
+        """For an excerpt, the table with all patterns, and with LLVM's offsets."""
+        return self
+
+    def remember(self, monitor: Monitor) -> None:  # noqa: B027
+        """After an answer. An excerpt keeps what it has gained in the cache."""
+
+    @cached_property
+    def derived(self) -> dict[Hashable, Any]:
+        """For others to keep what they work out from the table, as long as it lives."""
+        return {}
 
     @property
     def checkout(self) -> tuple[str, ...]:

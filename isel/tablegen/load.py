@@ -7,10 +7,10 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from isel.support import collector
-from isel.support.diagnostics import IselError, IselErrors, Note, Reporter
+from isel.support.diagnostics import IselError, IselErrors, Location, Note, Reporter
 from isel.support.releases import NEWEST_SOURCES, OLDEST
 from isel.support.source import StrPath, display_name, read_bytes
 from isel.tablegen import prelude
@@ -21,8 +21,8 @@ from isel.tablegen.eval.record_count import refuse_too_many_records
 from isel.tablegen.eval.recovery import FaultyRecords, Recovery
 from isel.tablegen.eval.statements import Statements
 from isel.tablegen.eval.templates import ClassTemplate
-from isel.tablegen.records import Class, RecordSet
-from isel.tablegen.syntax.lexer import Tokens
+from isel.tablegen.records import Class, Record, RecordSet
+from isel.tablegen.syntax.lexer import Passage, Tokens
 from isel.tablegen.syntax.parser import parse
 from isel.tablegen.syntax.preprocessor import MACRO_NAME, Preprocessor
 from isel.tablegen.versions import Dialect, dialect_of, infer_version
@@ -30,6 +30,22 @@ from isel.tablegen.versions import Dialect, dialect_of, infer_version
 _RECURSION_LIMIT = 20_000
 _TOKENS_PER_REPORT = 4000
 _MAX_NOTES = 12
+
+
+class Evaluated(NamedTuple):
+    definitions: tuple[dict[str, Class], dict[str, Record]] | None  # if the file was read to its end
+    errors: list[TableGenError]
+    locate: Callable[[int], Location]  # for the positions in the records
+
+
+class Evaluator(Protocol):
+    """A stand-in for the plain evaluation, which may use what it knows from earlier loads."""
+
+    def passage(self, new: Passage) -> Passage: ...
+
+    def evaluate(
+        self, tokens: Tokens, dialect: Dialect, reporter: Reporter, on_record: Callable[[int], None]
+    ) -> Evaluated | None: ...
 
 
 def load_records(
@@ -40,6 +56,7 @@ def load_records(
     llvm: int | None = None,
     reporter: Reporter | None = None,
     progress: Callable[[int, int], object] | None = None,
+    evaluator: Evaluator | None = None,
 ) -> RecordSet:
     """Evaluate the file as `llvm-tblgen` of version `llvm` does; without it, as the included headers suggest.
 
@@ -63,9 +80,8 @@ def load_records(
     read_once = cache(read_bytes)  # a pipe cannot be read again
 
     def load(*more_macros: str) -> _Outcome:
-        return _load(
-            Preprocessor(folders, [*macros, *more_macros], read_once), os.fspath(path), llvm, reporter, progress
-        )
+        reader = Preprocessor(folders, [*macros, *more_macros], read_once, evaluator and evaluator.passage)
+        return _load(reader, os.fspath(path), llvm, reporter, progress, evaluator)
 
     outcome = load()
     if llvm is None and outcome.lacking_vocabulary == prelude.OLD_VOCABULARY:
@@ -93,28 +109,26 @@ def _load(
     llvm: int | None,
     reporter: Reporter,
     progress: Callable[[int, int], object] | None,
+    evaluator: Evaluator | None,
 ) -> _Outcome:
     collector.catch_up()  # or the records of earlier loads would pile up
     with room_to_evaluate():
         tokens = reader.read(path)
-        context = Context(dialect_of(llvm or infer_version(reader.sources.values())))
-        locate, recovery = tokens.places.locate, Recovery()
-        keeper = RecordKeeper(context, locate, reporter)
-        records = None
-        try:
-            classes = _evaluate(tokens, keeper, recovery, progress)
-            defs = keeper.take_defs()
-            records = RecordSet(classes, defs, reader.files, [*reader.includes], context.dialect.version, locate)
-        except TableGenError as error:
-            recovery.keep(error)
-    if not recovery.errors:
+        dialect = dialect_of(llvm or infer_version(reader.sources.values()))
+        _apply_dialect(tokens, dialect)
+        job = tokens, dialect, reporter, _reporting(progress, len(tokens.texts))
+        definitions, faults, locate = (evaluator and evaluator.evaluate(*job)) or _evaluate(*job)
+        records = definitions and RecordSet(*definitions, reader.files, [*reader.includes], dialect.version, locate)
+    if progress and records:
+        progress(len(tokens.texts), len(tokens.texts))
+    if not faults:
         return _Outcome(records, [])
-    errors = [_located(error, tokens) for error in recovery.errors]
-    lacking = [place for place, error in enumerate(recovery.errors) if isinstance(error, VocabularyError)]
+    errors = [_located(error, tokens) for error in faults]
+    lacking = [place for place, error in enumerate(faults) if isinstance(error, VocabularyError)]
     vocabulary = prelude.vocabulary_used(reader.sources) if lacking else None
     if vocabulary:
-        errors[lacking[0]] = _located(recovery.errors[lacking[0]], tokens, prelude.stood_in(vocabulary))
-    return _Outcome(records, errors, len(tokens.texts) - (recovery.errors[0].position or 0), vocabulary)
+        errors[lacking[0]] = _located(faults[lacking[0]], tokens, prelude.stood_in(vocabulary))
+    return _Outcome(records, errors, len(tokens.texts) - (faults[0].position or 0), vocabulary)
 
 
 @contextmanager
@@ -129,10 +143,8 @@ def room_to_evaluate() -> Iterator[None]:
         sys.setrecursionlimit(limit)
 
 
-def _evaluate(
-    tokens: Tokens, keeper: RecordKeeper, recovery: Recovery, progress: Callable[[int, int], object] | None
-) -> dict[str, Class]:
-    total, reported = len(tokens.texts), 0
+def _reporting(progress: Callable[[int, int], object] | None, total: int) -> Callable[[int], None]:
+    reported = 0
 
     def on_record(position: int) -> None:
         nonlocal reported
@@ -140,20 +152,30 @@ def _evaluate(
             reported = position
             progress(position, total)
 
-    _apply_dialect(tokens, keeper.context.dialect)
-    pending, syntax_error = parse(tokens)
-    refuse_too_many_records(pending)
-    statements = Statements(keeper, recovery, on_record)
-    pending.reverse()
-    while pending:
-        statements.run(pending.pop())  # which frees its tree
-    if syntax_error:
-        raise syntax_error
-    if progress:
-        progress(total, total)
-    classes = {name: _class_record(template) for name, template in statements.scopes.classes.items()}
-    statements.scopes.release()
-    return classes
+    return on_record
+
+
+def _evaluate(tokens: Tokens, dialect: Dialect, reporter: Reporter, on_record: Callable[[int], None]) -> Evaluated:
+    context, recovery, locate = Context(dialect), Recovery(), tokens.places.locate
+    statements = Statements(RecordKeeper(context, locate, reporter), recovery, on_record)
+    try:
+        pending, syntax_error = parse(tokens)
+        refuse_too_many_records(pending)
+        pending.reverse()
+        while pending:
+            statements.run(pending.pop())  # which frees its tree
+        if syntax_error:
+            raise syntax_error
+    except TableGenError as error:
+        recovery.keep(error)
+        return Evaluated(None, recovery.errors, locate)
+    definitions = class_records(context), context.defs.copy()
+    context.release()  # terms refer to it, so it would keep every def alive until a garbage collection
+    return Evaluated(definitions, recovery.errors, locate)
+
+
+def class_records(context: Context) -> dict[str, Class]:
+    return {name: _class_record(template) for name, template in context.classes.items()}
 
 
 def _apply_dialect(tokens: Tokens, dialect: Dialect) -> None:

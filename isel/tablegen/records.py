@@ -183,6 +183,9 @@ class RecordSet:
         for record in defs.values():
             self._by_schema.setdefault(record.schema, []).append(record)
 
+    def count(self, class_name: str) -> int:
+        return sum([len(group) for schema, group in self._by_schema.items() if class_name in schema.class_names])
+
     def derived(self, class_name: str) -> list[Record]:
         """The defs of a class, sorted by name as plain strings; none when there is no such class."""
         groups = (group for schema, group in self._by_schema.items() if class_name in schema.class_names)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from isel.compiler.faults import PatternFault
 from isel.compiler.inference.nodes import Node
@@ -21,33 +22,50 @@ from isel.table import description as kinds
 from isel.tablegen.records import Record
 
 
-def read_patterns(context: Context, monitor: Monitor) -> list[Pattern]:
+class Holder(NamedTuple):
+    """A record that holds a pattern."""
+
+    record: Record
+    is_instruction: bool  # or else it is a `Pattern`
+
+
+def holders(context: Context) -> list[Holder]:
     """Instructions in the order of their definition, then the other patterns in the order of their names."""
-    records, reader = context.target.records, _PatternReader(context)
-    reader.fragments.define_all()
-    for record in records.derived("OperandWithDefaultOps"):
-        with context.faults.blaming(record):
-            reader.read_default(record)
+    records = context.target.records
     instructions = sorted((it for it in records.derived("Instruction") if it.get("Pattern")), key=lambda it: it.id)
-    work = [(record, reader.read_instruction) for record in instructions]
-    work += [(record, reader.read_pattern) for record in context.dialect.in_name_order(records, "Pattern")]
-    for record, read in counted(work, monitor):
-        with context.faults.blaming(record):
-            read(record)
-    return reader.patterns
+    others = context.dialect.in_name_order(records, "Pattern")
+    return [Holder(it, True) for it in instructions] + [Holder(it, False) for it in others]
 
 
-class _PatternReader:
+def read_patterns(context: Context, monitor: Monitor) -> list[Pattern]:
+    reader = PatternReader(context)
+    return [pattern for holder in counted(holders(context), monitor) for pattern in reader.read(holder)]
+
+
+class PatternReader:
+    """An instruction's own pattern says which of its outputs count, so it must be read before those that emit it."""
+
     def __init__(self, context: Context) -> None:
         self._context = context
         self._rules = context.symbols.rules
         self._terms = context.terms
         self._sources = Reader(context.symbols, is_result=False)
         self._results = Reader(context.symbols, is_result=True)
+        self._patterns: list[Pattern] = []
         self.fragments = Fragments(context, self._sources, self._results)
-        self.patterns: list[Pattern] = []
+        self.fragments.define_all()
+        for record in context.target.records.derived("OperandWithDefaultOps"):
+            with context.faults.blaming(record):
+                self._read_default(record)
 
-    def read_default(self, record: Record) -> None:
+    def read(self, holder: Holder) -> list[Pattern]:
+        """One for each alternative of its fragments."""
+        self._patterns = []
+        with self._context.faults.blaming(holder.record):
+            (self._read_instruction if holder.is_instruction else self._read_pattern)(holder.record)
+        return self._patterns
+
+    def _read_default(self, record: Record) -> None:
         values = record.dag("DefaultOps")
         nodes = [self._results.read(value, None, values.position) for value in values.args]
         inference = Inference(self._rules, [it for node in nodes for it in self.fragments.inline(node)])
@@ -56,14 +74,14 @@ class _PatternReader:
             self._terms.freeze(node, inference) for node in inference.sources
         )
 
-    def read_instruction(self, record: Record) -> None:
+    def _read_instruction(self, record: Record) -> None:
         if mentions_null_frag(record.items("Pattern")):
             self._context.drop(record, "null_frag", "it uses null_frag")
         else:
             instruction = self._context.symbols.instruction(record)
             self._add(record, OwnPattern(instruction, self._sources, self.fragments).read())
 
-    def read_pattern(self, record: Record) -> None:
+    def _read_pattern(self, record: Record) -> None:
         source, results = record.dag("PatternToMatch"), record.items("ResultInstrs")
         if mentions_null_frag([source]):
             self._context.drop(record, "null_frag", "it uses null_frag")
@@ -105,7 +123,7 @@ class _PatternReader:
             else:
                 _check_usable(node, source, inference)
                 pattern = Pattern(record, source, result, record.id, written.implicit_results, written.result_order)
-                self.patterns.append(pattern)
+                self._patterns.append(pattern)
 
     def _freeze_result(self, record: Record, root: Node, inference: Inference) -> tuple[Term, Node | None]:
         """With any node that has no type. A fragment's transform becomes a node, typed by the operand it fills."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from functools import cache
 
 from isel.compiler.target.fields import listed, operand_list, place_of, property_names, qualified
@@ -25,8 +24,8 @@ from isel.table.description import (
 from isel.tablegen.records import Record, RecordSet
 
 
-def describe_target(target: Target, inferred_effects: Mapping[Record, int]) -> Description:
-    """All but the patterns, and the code that they use."""
+def describe_target(target: Target) -> Description:
+    """All but the instructions, the patterns, and the code that they use."""
     records, universe = target.records, target.universe
     return Description(
         target=target.record.name,
@@ -35,7 +34,6 @@ def describe_target(target: Target, inferred_effects: Mapping[Record, int]) -> D
         ),
         operators=tuple(map(_operator, records.derived("SDNode"))),
         intrinsics=tuple([intrinsic.describe() for intrinsic in target.intrinsics.values()]),
-        instructions=_instructions(target, inferred_effects),
         registers=tuple(Register(it.name, it.symbol, it.number, it.assembly) for it in target.registers.registers),
         register_classes=tuple(_register_class(it, target) for it in target.registers.classes),
         features=tuple(map(_feature, records.derived("SubtargetFeature"))),
@@ -98,37 +96,34 @@ def _operand(record: Record, name: str) -> Operand:
     return Operand(name, record.name, register_class, method, tuple((part.name, label) for part, label in parts))
 
 
-def _instructions(target: Target, inferred_effects: Mapping[Record, int]) -> tuple[Instruction, ...]:
-    operand = cache(_operand)
+class InstructionDescriber:
+    """Instructions are many and much alike, so their descriptions share parts."""
 
-    @cache
-    def symbols(registers: tuple[Record, ...]) -> tuple[str, ...]:
-        return tuple(qualified(register, register.name) for register in registers)
+    def __init__(self) -> None:
+        self._operand = cache(_operand)
+        self._symbols = cache(lambda registers: tuple(qualified(it, it.name) for it in registers))
+        self._flags: dict[tuple[str, ...], tuple[str, ...]] = {}
 
-    shared_flags: dict[tuple[str, ...], tuple[str, ...]] = {}
-    instructions = []
-    for record in target.records.derived("Instruction"):
-        outputs = [operand(*entry) for entry in operand_list(record, "OutOperandList")]
-        inputs = [operand(*entry) for entry in operand_list(record, "InOperandList")]
+    def describe(self, record: Record, settled_effects: int | None) -> Instruction:
+        """The effects are those that patterns have settled, if any pattern uses the instruction."""
+        outputs = [self._operand(*entry) for entry in operand_list(record, "OutOperandList")]
+        inputs = [self._operand(*entry) for entry in operand_list(record, "InOperandList")]
         sides = [tuple([it for it in side if it.record != "variable_ops"]) for side in (outputs, inputs)]
-        effects = inferred_effects[record] if record in inferred_effects else declared_effects(record)
+        effects = declared_effects(record) if settled_effects is None else settled_effects
         flags = [field for field, value in record.fields() if value is True and field not in EFFECT_FIELDS]
         flags += [field for field, effect in EFFECT_FIELDS.items() if effects & effect]
         if len(sides[0]) + len(sides[1]) < len(outputs) + len(inputs):
             flags.append("variadic")
-        instructions.append(
-            Instruction(
-                record.name,
-                qualified(record, record.name),
-                sides[0],
-                sides[1],
-                str(record.get("AsmString", "")),
-                shared_flags.setdefault(tuple(flags), tuple(flags)),
-                symbols(listed(record, "Defs")),
-                symbols(listed(record, "Uses")),
-                str(record.get("Constraints", "")),
-                place_of(record),
-                tuple([it.name for it in listed(record, "Predicates") if it.get("CondString")]),
-            )
+        return Instruction(
+            record.name,
+            qualified(record, record.name),
+            sides[0],
+            sides[1],
+            str(record.get("AsmString", "")),
+            self._flags.setdefault(tuple(flags), tuple(flags)),
+            self._symbols(listed(record, "Defs")),
+            self._symbols(listed(record, "Uses")),
+            str(record.get("Constraints", "")),
+            place_of(record),
+            tuple([it.name for it in listed(record, "Predicates") if it.get("CondString")]),
         )
-    return tuple(instructions)

@@ -84,6 +84,7 @@ class Interpreter:
 
     def _start(self) -> int:
         """LLVM has an index of the outermost switch, and starts inside the case for the root's opcode."""
+        self._context.table.cover(self._root.opcode)
         first, position = self._steps[0], 0
         if first.op is Op.SWITCH_OPCODE and first.child == CURRENT and isinstance(opcode := self.case(first), str):
             position = first.cases[opcode]

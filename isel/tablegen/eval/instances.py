@@ -80,9 +80,9 @@ def instance(site: InstanceSite, args: list[Value], resolver: Resolver) -> Value
             identity = [spell(arg) if isinstance(arg, Term) else arg for arg in args]
             resolver.context.budget.allow_string(sum([len(part) for part in identity if isinstance(part, str)]))
             break
-    key = (site.positional, site.names, *identity, *map(type, args))
-    record = template.instances.get(key)
+    key = (template, site.positional, site.names, *identity, *map(type, args))
+    record = resolver.context.instances.get(key)
     if record is None:
         arguments = dict(zip(site.names, args, strict=True))
-        record = template.instances[key] = site.keeper.instantiate(template, arguments, site.position)
+        record = resolver.context.instances[key] = site.keeper.instantiate(template, arguments, site.position)
     return record

@@ -29,17 +29,12 @@ class RecordKeeper:
         self.defsets: list[tuple[RecordType, list[Record], int]] = []  # the open ones, with their positions
         self._defs = context.defs
         self._empty_schema = Schema(locate)
-        self._reporter = reporter
-        self._anonymous_names = 0
+        self.reporter = reporter
         self._instance_depth = 0
         self._dumps = 0
 
-    def _next_anonymous_name(self) -> str:
-        self._anonymous_names += 1
-        return f"anonymous_{self._anonymous_names - 1}"
-
     def provisional_name(self) -> Value:
-        name = self._next_anonymous_name()
+        name = self.context.next_anonymous_name()
         return AnonymousName(name) if self.context.dialect.renames_anonymous_defs else name
 
     def new_prototype(self, name: Value, position: int, anonymous: bool = False) -> Prototype:
@@ -56,12 +51,6 @@ class RecordKeeper:
             self._add_def(entry)
         elif isinstance(entry, Check):
             self._run_check(entry.substituted(RecordResolver(self.context, None)) if entry.is_dump else entry)
-
-    def take_defs(self) -> dict[str, Record]:
-        """At the end. Terms refer to the keeper, so it would keep every def alive until a garbage collection."""
-        defs = self._defs.copy()
-        self._defs.clear()
-        return defs
 
     def _add_def(self, prototype: Prototype) -> None:
         try:
@@ -82,7 +71,7 @@ class RecordKeeper:
             message = (
                 f"{record.location}: LLVM drops this second def '{record.name}' of an anonymous defm; name the defm"
             )
-            self._reporter.warn(message)
+            self.reporter.warn(message)
 
     def _final_name(self, prototype: Prototype) -> str:
         name = prototype.name
@@ -93,7 +82,7 @@ class RecordKeeper:
         if name not in self._defs:
             return str(name)
         if prototype.anonymous:
-            return self._next_anonymous_name()
+            return self.context.next_anonymous_name()
         if isinstance(prototype.name, Term) and prototype.name.needs & OWN_NAME:
             return str(name)
         error = TableGenError(f"def '{name[:200]}' is defined already")
@@ -126,7 +115,7 @@ class RecordKeeper:
                 )
             self._dumps += 1
             place = self._empty_schema.locate(check.position)
-            self._reporter.note(f"{place.file}:{place.line}: {check.message}", once=f"dump {id(self)} {self._dumps}")
+            self.reporter.note(f"{place.file}:{place.line}: {check.message}", once=f"dump {id(self)} {self._dumps}")
             return
         holds = as_integer(check.condition)
         if holds is None:
@@ -142,7 +131,7 @@ class RecordKeeper:
             raise TableGenError(message, position)
         self.context.budget.spend(1)
         source = template.prototype
-        prototype = self.new_prototype(self._next_anonymous_name(), position, True)
+        prototype = self.new_prototype(self.context.next_anonymous_name(), position, True)
         self._instance_depth += 1
         try:
             prototype.schema = template.inheritance(prototype, self.context).schema

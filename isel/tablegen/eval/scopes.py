@@ -26,10 +26,10 @@ class Scopes:
     """A name is looked for in `inner`, the current record's fields, the open blocks, then the defs and globals."""
 
     def __init__(self, context: Context) -> None:
-        self.classes: dict[str, ClassTemplate] = {}
-        self.multiclasses: dict[str, Multiclass] = {}
-        self.type_aliases: dict[str, Type] = {}
-        self.globals: dict[str, Value] = {}
+        self.classes: dict[str, ClassTemplate] = context.classes
+        self.multiclasses: dict[str, Multiclass] = context.multiclasses
+        self.type_aliases: dict[str, Type] = context.type_aliases
+        self.globals = context.globals
         self.prototype: Prototype | None = None  # the record whose text is being read
         self.inner: dict[str, Value] = {}  # its defvars, and the variables of operators
         self._context = context
@@ -66,13 +66,6 @@ class Scopes:
     def close_record(self) -> None:
         self.prototype = None
         self.inner.clear()
-
-    def release(self) -> None:
-        """At the end, free the templates at once. The garbage collector would take a tenth of the load's time."""
-        for template in self.classes.values():
-            template.instances.clear()
-        for names in (self.classes, self.multiclasses, self.globals):
-            names.clear()
 
     def define_local(self, name: str, value: Value, rank: int) -> None:
         if name in self._blocks[-1]:

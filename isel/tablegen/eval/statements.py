@@ -105,7 +105,9 @@ class Statements:
         self._require_top_level("class")
         if name in scopes.type_aliases:
             raise TableGenError(f"'{name}' is the name of a type already")
-        if name not in scopes.classes:  # or it was declared ahead, as `class Name;`
+        if name in scopes.classes:  # it may have been declared ahead, as `class Name;`
+            self._context.completes(scopes.classes[name])
+        else:
             scopes.classes[name] = ClassTemplate(name, self._keeper.new_prototype(None, node.position))
         template = scopes.classes[name]
         prototype = scopes.prototype = template.prototype

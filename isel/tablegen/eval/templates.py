@@ -52,7 +52,6 @@ class ClassTemplate(Template):
         super().__init__(name, ":")
         self.prototype = prototype
         self.info = ClassInfo(name)
-        self.instances: dict[object, Value] = {}  # the anonymous defs made by `Name<arguments>`
         self._inheritances: dict[Schema, Inheritance] = {}
 
     def inheritance(self, prototype: Prototype, context: Context) -> Inheritance:

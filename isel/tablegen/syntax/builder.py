@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from operator import itemgetter
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 from isel.tablegen.errors import TableGenError
 from isel.tablegen.syntax import tree
@@ -13,13 +13,22 @@ MAX_NESTING = 1000
 Children: TypeAlias = list[Any]  # what the rule's symbols were built into; only the grammar knows their types
 
 
+class Texts(Protocol):
+    def __getitem__(self, position: int, /) -> str: ...
+
+
+class StatementEnded(Exception):
+    pass
+
+
 class TreeBuilder:
     """Lark's tokens are slow to make, so it gets one for each kind, and `position` says which is meant."""
 
     def __init__(self) -> None:
         self.begin([])
 
-    def begin(self, texts: list[str]) -> None:
+    def begin(self, texts: Texts, stops_after_one: bool = False) -> None:
+        self._stops_after_one = stops_after_one
         self.position = 0
         self.finished: list[tree.Statement] = []  # the top-level statements so far
         self._texts = texts
@@ -73,6 +82,8 @@ class TreeBuilder:
 
     def top_level(self, children: Children) -> None:
         self.finished.append(children[1])
+        if self._stops_after_one:
+            raise StatementEnded
 
     def class_(self, children: Children) -> tree.ClassDefinition:
         name, parameters, parents, body = children

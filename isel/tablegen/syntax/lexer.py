@@ -57,18 +57,18 @@ class Passage:
 
     def __init__(self, source: SourceFile, start: int, end: int) -> None:
         self.source = source
-        self._span = start, end
+        self.span = start, end
         self._offsets: list[int] = []
 
     def texts(self) -> list[str]:
-        texts = list(map(intern, _TOKEN.findall(self.source.text, *self._span)))
+        texts = list(map(intern, _TOKEN.findall(self.source.text, *self.span)))
         while texts and not texts[-1]:
             texts.pop()
         return texts
 
     def location(self, number: int) -> Location:
         if not self._offsets:
-            self._offsets = [found.start(1) for found in _TOKEN.finditer(self.source.text, *self._span)]
+            self._offsets = [found.start(1) for found in _TOKEN.finditer(self.source.text, *self.span)]
         return self.source.location(self._offsets[number])
 
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -10,7 +12,7 @@ from lark import Lark, Token, UnexpectedToken
 
 from isel.support.source import bundled_path, read_text
 from isel.tablegen.errors import TableGenError
-from isel.tablegen.syntax.builder import TreeBuilder
+from isel.tablegen.syntax.builder import StatementEnded, TreeBuilder
 from isel.tablegen.syntax.lexer import BROKEN, END, IGNORED, Tokens
 from isel.tablegen.syntax.tree import Statement
 
@@ -38,15 +40,35 @@ class ParsedFile(NamedTuple):
 
 def parse(tokens: Tokens) -> ParsedFile:
     with _one_at_a_time:
-        lark, builder, token_of = _lark()
+        builder = _lark()[1]
         builder.begin(tokens.texts)
         try:
-            _feed(tokens, lark, builder, token_of)
+            _feed(tokens, enumerate(tokens.kinds), 0)
             parsed = ParsedFile(builder.finished, None)
         except TableGenError as error:
             parsed = ParsedFile(builder.finished, error)
         builder.begin([])
         return parsed
+
+
+def parse_one(tokens: Tokens, start: int, shift: int) -> tuple[Statement, int]:
+    """The top-level statement at token number `start`, and where it ends. `shift` is added to every position."""
+    with _one_at_a_time:
+        builder = _lark()[1]
+        builder.begin(_Shifted(tokens.texts, shift) if shift else tokens.texts, stops_after_one=True)
+        kinds = map(tokens.kinds.__getitem__, range(start, len(tokens.kinds)))
+        with suppress(StatementEnded):
+            _feed(tokens, enumerate(kinds, start + shift), shift)
+        return builder.finished.pop(), builder.position - shift
+
+
+class _Shifted:
+    def __init__(self, texts: list[str], shift: int) -> None:
+        self._texts = texts
+        self._shift = shift
+
+    def __getitem__(self, position: int) -> str:
+        return self._texts[position - self._shift]
 
 
 @cache
@@ -61,10 +83,11 @@ def _lark() -> tuple[Lark, TreeBuilder, dict[str, Token]]:
     return lark, builder, token_of
 
 
-def _feed(tokens: Tokens, lark: Lark, builder: TreeBuilder, token_of: dict[str, Token]) -> None:
+def _feed(tokens: Tokens, kinds: Iterable[tuple[int, str]], shift: int) -> None:
+    lark, builder, token_of = _lark()
     parser = lark.parse_interactive("")
     feed_token = parser.feed_token
-    for builder.position, kind in enumerate(tokens.kinds):
+    for builder.position, kind in kinds:
         try:
             feed_token(token_of[kind])
         except UnexpectedToken:
@@ -74,7 +97,9 @@ def _feed(tokens: Tokens, lark: Lark, builder: TreeBuilder, token_of: dict[str, 
             if END in accepted:
                 feed_token(token_of[END])  # to finish the statement before
             expected = {kind for kind, token in token_of.items() if token.type in accepted}
-            raise _syntax_error(tokens, builder.position, expected) from None
+            error = _syntax_error(tokens, builder.position - shift, expected)
+            error.position = builder.position
+            raise error from None
 
 
 def _syntax_error(tokens: Tokens, position: int, expected: set[str]) -> TableGenError:

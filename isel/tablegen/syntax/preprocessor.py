@@ -48,8 +48,13 @@ def _stop_at(message: str, source: SourceFile, offset: int) -> _Stop:
 
 class Preprocessor:
     def __init__(
-        self, include_dirs: Iterable[str], macros: Iterable[str], read: Callable[[str], bytes] = read_bytes
+        self,
+        include_dirs: Iterable[str],
+        macros: Iterable[str],
+        read: Callable[[str], bytes] = read_bytes,
+        reuse: Callable[[Passage], Passage] | None = None,
     ) -> None:
+        """`reuse` may give an equal passage whose tokens are known."""
         self.tokens = Tokens()
         self.sources: dict[str, SourceFile] = {}
         self.files: list[InputFile] = []
@@ -57,6 +62,7 @@ class Preprocessor:
         self._include_dirs = list(include_dirs)
         self._macros = set(macros)
         self._read_bytes = read
+        self._reuse = reuse or (lambda passage: passage)
         self._open_files: list[tuple[str, int]] = []  # each with the number of macros when it was entered
         self._include_count = 0
 
@@ -79,7 +85,7 @@ class Preprocessor:
 
     def _read(self, source: SourceFile) -> None:
         self._open_files.append((os.path.realpath(source.name), len(self._macros)))
-        for passage in _live_passages(source, self._macros):
+        for passage in map(self._reuse, _live_passages(source, self._macros)):
             texts, done = passage.texts(), 0
             for _ in range(texts.count("include")):
                 found = texts.index("include", done)

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from isel.cxx.evaluator import Evaluator
 from isel.cxx.kinds import Kind
@@ -27,26 +26,21 @@ from isel.select.hook_context import HookContext
 from isel.select.hooks import Hooks, Refused
 from isel.support.valuetypes import shape
 from isel.table.description import ComplexPattern
-from isel.table.model import Table
 
 _STEPS_FOR_A_NODE = 2000  # more, for code that goes through the whole DAG
 
 
-@lru_cache(maxsize=4)
-def _setups_of(table: Table) -> dict[Hashable, Setup]:
-    return {}
-
-
 def _setup_for(context: HookContext, hooks: Hooks) -> Setup:
     """Contexts share what has been parsed and constructed, unless they give the C++ other values."""
-    settings, setups = context.settings, _setups_of(context.table)
+    settings, setups = context.settings, context.table.derived.setdefault(Setup, {})
     key = tuple(settings.options.items()), tuple(settings.answers.items()), tuple(hooks.functions.items())
     if key not in setups:
         env = Environment(context, has_checkout=True)
         host = CheckoutHost(env, hooks.functions)
         env.evaluator = Evaluator(host, index_of(*context.table.checkout))
         setups[key] = Setup(env, host)
-    return setups[key]
+    setup: Setup = setups[key]
+    return setup
 
 
 class CheckoutRunner(CxxRunner):

@@ -66,9 +66,11 @@ def shift_right_logically(number: int, count: int) -> int:
 def comparison(compare: Callable[[Value, Value], bool]) -> Fold:
     takes_records = compare in (operator.eq, operator.ne)
 
-    def fold(args: Args, _type: Type, _resolver: Resolver) -> Value:
+    def fold(args: Args, _type: Type, resolver: Resolver) -> Value:
         left, right = args
         if isinstance(left, str):
+            if not takes_records and isinstance(right, str):
+                resolver.context.examined(left + right)
             return compare(left, right) if isinstance(right, str) else STUCK
         if left.__class__ is Record:
             return compare(left, right) if takes_records and right.__class__ is Record else STUCK
@@ -100,7 +102,7 @@ def size(args: Args, _type: Type, resolver: Resolver) -> Value:
 
 
 def empty(args: Args, result_type: Type, resolver: Resolver) -> Value:
-    length = size(args, result_type, resolver)
+    length = len(args[0]) if isinstance(args[0], str) else size(args, result_type, resolver)
     return STUCK if length is STUCK else int(not length)
 
 
@@ -130,7 +132,7 @@ def instances(args: Args, wanted: Type, resolver: Resolver) -> Value:
     context = resolver.context
     context.budget.spend(len(context.defs) >> 3)
     matches = matcher(args[0], context.budget.spend)
-    found = [record for record in context.defs.values() if record.schema.type.is_a(wanted) and matches(record.name)]
+    found = [it for it in context.defs.values() if it.schema.type.is_a(wanted) and matches(context.examined(it.name))]
     return wanted.list_of().make(sorted(found, key=_in_numeric_order))
 
 
@@ -163,7 +165,7 @@ def subst(args: Args, _type: Type, resolver: Resolver) -> Value:
     if not old:
         raise TableGenError("!subst cannot look for an empty string")
     resolver.context.budget.allow_string(len(subject) + subject.count(old) * max(0, len(new) - len(old)))
-    return str(subject.replace(old, new))
+    return str(resolver.context.examined(subject).replace(old, new))
 
 
 def change_case(change: Callable[[bytes], bytes]) -> Fold:
@@ -194,7 +196,7 @@ def find(args: Args, _type: Type, resolver: Resolver) -> Value:
 def _bytes_of(text: str, resolver: Resolver) -> bytes:
     """LLVM measures and cuts strings by the byte."""
     resolver.context.budget.allow_string(len(text))
-    return text.encode()
+    return resolver.context.examined(text).encode()
 
 
 def _from(data: bytes, start: int, name: str) -> bytes:
@@ -207,7 +209,7 @@ def match(args: Args, _type: Type, resolver: Resolver) -> Value:
     text, pattern = args
     if not (isinstance(text, str) and isinstance(pattern, str)):
         return STUCK
-    return matcher(pattern, resolver.context.budget.spend)(text)
+    return matcher(pattern, resolver.context.budget.spend)(resolver.context.examined(text))
 
 
 def interleave(args: Args, _type: Type, resolver: Resolver) -> Value:

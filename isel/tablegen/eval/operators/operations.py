@@ -145,7 +145,7 @@ def choose(test: Value, yes: Value, no: Value, result_type: Type) -> Value:
 class Binder:
     """What stays the same about one `Iteration` of the text through all substitutions."""
 
-    __slots__ = ("body", "names", "outermost", "results", "type", "variables")
+    __slots__ = ("body", "names", "outermost", "type", "variables")
 
     def __init__(self, variables: tuple[Variable, ...], body: Value, result_type: Type, outermost: bool) -> None:
         self.variables = variables
@@ -153,7 +153,6 @@ class Binder:
         self.type = result_type
         self.outermost = outermost  # inside no other
         self.body = body
-        self.results: dict[Value, Value] = {}  # of the body as it was written, by item
 
 
 class Iteration(Compound):
@@ -194,7 +193,7 @@ def _as_function(binder: Binder, body: Value, outer: Resolver) -> Callable[[Valu
     provides = context.needs_of_name[name]
     if not (isinstance(body, Term) and body.needs & provides):
         return lambda _item: body
-    known = binder.results if body is binder.body else {}
+    known = context.loop_results.setdefault(binder, {}) if body is binder.body else {}
 
     def apply(item: Value) -> Value:
         is_key = item.__class__ is Record or item.__class__ is int
@@ -275,7 +274,7 @@ class Sort(Iteration):
             key = apply(item)
             if not isinstance(key, str) and (key := as_integer(key)) is None:
                 return STUCK
-            keyed.append((key, item))
+            keyed.append((resolver.context.examined(key) if isinstance(key, str) else key, item))
         if len({isinstance(key, str) for key, _ in keyed}) > 1:
             return STUCK
         return make_list([item for _, item in sorted(keyed, key=itemgetter(0))], binder.type)

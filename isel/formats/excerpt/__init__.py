@@ -1,0 +1,1 @@
+"""Tables that are compiled only as far as a question needs."""
