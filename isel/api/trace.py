@@ -46,6 +46,7 @@ class Tracing:
     ) -> None:
         self.name = source.name
         self.program = Program(source, choice, is_quoted=not attempts_only)
+        request = request._replace(llvms_order=attempts_only)
         self._session = session = Session(self.program.input, request, observer.reporter, monitor=observer.monitor)
         self._keeps_going = request.keep_going
         self._observer = observer

@@ -7,20 +7,20 @@ from __future__ import annotations
 
 import json
 import os
-import zlib
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from isel.formats.source import Source
+from isel.support import store as entries
 from isel.support.diagnostics import IselError
 from isel.support.includes import find_include
-from isel.support.source import bundled_path, cache_directory, read_bytes, write_atomically
+from isel.support.source import bundled_path, read_bytes
+from isel.support.store import digest
 
-MAX_SIZE: Final = 1 << 30  # the entries that were used longest ago make room
 _PACKAGES = ("support", "tablegen", "table", "compiler", "formats")
-_SUFFIX = ".entry"
+_FOLDER = "tables"
 _FAULTS = (OSError, ValueError, LookupError, TypeError, AttributeError, IselError)
 
 
@@ -39,21 +39,14 @@ class Entry(NamedTuple):
     messages: list[str]  # the notes and warnings of the run that made it
 
 
-def digest(data: bytes) -> str:
-    return sha256(data).hexdigest()
-
-
 def lookup(source: Source, product: str) -> tuple[Entry, list[str]] | None:
     """The entry, and the path that each of its dependencies has now."""
-    with suppress(*_FAULTS), open(_path(source, product), "rb") as file:
-        code, checksum, rows, messages = json.loads(file.readline())
+    head, _, content = (entries.load(_FOLDER, _key(source, product)) or b"").partition(b"\n")
+    with suppress(*_FAULTS):
+        code, rows, messages = json.loads(head)
         dependencies = [Dependency(*row) for row in rows]
         if code == code_digest() and (paths := find_unchanged(source, dependencies)):
-            content = file.read()
-            if zlib.crc32(content) == checksum:
-                with suppress(OSError):
-                    os.utime(file.fileno())
-                return Entry(content, dependencies, messages), paths
+            return Entry(content, dependencies, messages), paths
     return None
 
 
@@ -72,20 +65,13 @@ def find_unchanged(source: Source, dependencies: list[Dependency]) -> list[str] 
 
 def store(source: Source, product: str, entry: Entry) -> None:
     with suppress(*_FAULTS):
-        head = json.dumps([code_digest(), zlib.crc32(entry.content), entry.dependencies, entry.messages])
-        os.makedirs(_folder(), mode=0o700, exist_ok=True)
-        write_atomically(_path(source, product), head.encode() + b"\n" + entry.content)
-        _make_room()
+        head = json.dumps([code_digest(), entry.dependencies, entry.messages])
+        entries.save(_FOLDER, _key(source, product), head.encode() + b"\n" + entry.content)
 
 
-def _folder() -> str:
-    return os.path.join(cache_directory(), "tables")
-
-
-def _path(source: Source, product: str) -> str:
+def _key(source: Source, product: str) -> object:
     places = [os.path.abspath(place) for place in (source.path, *source.include_dirs)]
-    key = places, source.defines, source.llvm, product
-    return os.path.join(_folder(), digest(ascii(key).encode())[:32] + _SUFFIX)
+    return places, source.defines, source.llvm, product
 
 
 @cache
@@ -98,13 +84,3 @@ def code_digest(packages: tuple[str, ...] = _PACKAGES) -> str:
                 if name.endswith((".py", ".lark")):
                     total.update(name.encode() + b"\0" + read_bytes(os.path.join(parent, name)))
     return total.hexdigest()
-
-
-def _make_room() -> None:
-    with os.scandir(_folder()) as listing:
-        entries = [(entry.stat(), entry.path) for entry in listing if entry.name.endswith(_SUFFIX)]
-    total = 0
-    for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime):
-        total += status.st_size
-        if total > MAX_SIZE:
-            os.unlink(path)

@@ -16,6 +16,7 @@ from isel.support.diagnostics import IselError, IselErrors, Location, Reporter
 from isel.support.includes import Include
 from isel.support.monitor import Monitor
 from isel.support.source import decode, display_name
+from isel.support.store import digest
 from isel.table.model import COMPACT, Table
 
 if TYPE_CHECKING:
@@ -126,7 +127,7 @@ class Converter:
             self._note_inputs({}, [])
             return misnumbering(table, names).encode()
 
-        return self._cached(f"misnumbering of {cache.digest(ascii(names).encode())}", make).decode()
+        return self._cached(f"misnumbering of {digest(ascii(names).encode())}", make).decode()
 
     def _stored_names(self) -> dict[str, str]:
         return {display_name(path): it.stored_name for path, it in zip(self._paths, self._dependencies, strict=True)}
@@ -214,7 +215,7 @@ class Converter:
         source = self.source
         self._paths = paths = [source.path, *(include.path for include in includes)]
         names = source.stored_names(paths)
-        self._dependencies = [cache.Dependency(-1, "", cache.digest(source.data), names[source.path])]
+        self._dependencies = [cache.Dependency(-1, "", digest(source.data), names[source.path])]
         for includer, name, path in includes:
             self._dependencies.append(cache.Dependency(paths.index(includer), name, digests[path], names[path]))
 

@@ -11,6 +11,7 @@ from isel.llvm.binary.library import Library, file_in_package
 from isel.llvm.run import Llvm
 from isel.support.diagnostics import IselError, Location, Note
 from isel.support.source import SourceFile
+from isel.support.watching import stamp_of
 
 _OTHER_ENGINE = Note("--engine llvmlite uses the LLVM of the `llvm` extra")
 
@@ -39,6 +40,11 @@ class TritonLlvm(Llvm):
             cause = "this Triton's LLVM was built without assertions, so it cannot print DAGs"
             raise IselError(cause, Location(path), [_OTHER_ENGINE])
         self.version = self.library.version
+
+    @cached_property
+    def identity(self) -> object:
+        variables = sorted(item for item in os.environ.items() if re.search("TRITON|LLVM|NVPTX", item[0]))
+        return [(path, stamp_of(path)) for path in (triton_library(), self._command[-1])], variables
 
     @cached_property
     def name(self) -> str:

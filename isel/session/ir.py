@@ -19,7 +19,8 @@ from isel.targets.triton_cache import compiled_as
 
 if TYPE_CHECKING:
     from isel.ir.module import IrModule
-    from isel.llvm.run import Codegen, Compilation, Llvm
+    from isel.llvm.compilation import Compilation
+    from isel.llvm.run import Codegen, Llvm
 
 
 def load_ir(path: StrPath) -> IrModule:
@@ -101,7 +102,7 @@ def _with_kernel_settings(source: Input, request: Request, reporter: Reporter) -
 
 
 def compilation_of(source: SourceFile, llvm: Llvm, settings: Settings) -> Compilation:
-    from isel.llvm.run import Compilation
+    from isel.llvm.compilation import Compilation
 
     return Compilation(llvm, source, codegen_of(settings))
 

@@ -12,7 +12,8 @@ from isel.formats.source import Source
 from isel.llvm.binary.generic import generic_names
 from isel.llvm.binary.index import identity
 from isel.llvm.binary.library import OLDEST, Library
-from isel.llvm.run import Codegen, Compilation, Llvm
+from isel.llvm.compilation import Compilation
+from isel.llvm.run import Codegen, Llvm
 from isel.select.replay.decode import ForeignLogError
 from isel.select.replay.trial import count_own_matches
 from isel.session.borrow import with_borrowed_names

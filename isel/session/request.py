@@ -18,6 +18,7 @@ class Request(NamedTuple):
     function: str = ""  # only this one
     keep_going: bool = False  # past a block that does not select, or a function on which LLVM aborts
     replay: bool = True  # LLVM's log may settle what isel cannot
+    llvms_order: bool = False  # the answer shows the order in which nodes are selected, so it must be LLVM's own
     llvm: int | None = None  # the user's version
     # An empty CPU or feature list that was stated means LLVM's default. Otherwise the input may say.
     states_cpu: bool = False

@@ -23,12 +23,14 @@ from isel.session.tables import default_table, target_in
 from isel.support.diagnostics import IselError, Location, Reporter
 from isel.support.monitor import SILENT, Monitor
 from isel.support.releases import NEWEST
+from isel.table.bundled import BUNDLED
 from isel.table.model import Table
 from isel.targets import registry
 from isel.targets.spellings import check_triple
 
 if TYPE_CHECKING:
-    from isel.llvm.run import Compilation, Stop
+    from isel.llvm.compilation import Compilation
+    from isel.llvm.run import Llvm, Stop
 
 _MOST_AHEAD = 20
 
@@ -52,7 +54,8 @@ class Session:
         chunks = source.chunks
         if source.module is not None:
             self.compilation, self.settings = compile_ir(source, request, reporter)
-            chunks = self.compilation.log(request.keep_going, request.function)
+            request = request._replace(replay=self._may_replay(self.compilation.llvm, request))
+            chunks = self.compilation.log(request.keep_going, request.function, request.replay or request.llvms_order)
         self._log_name = f"LLVM's log of {self.name}" if self.compilation else self.name
         self.answers: Iterator[Dag] = iter(())
         if with_answers:
@@ -71,18 +74,19 @@ class Session:
         if request.table:
             self._check_version(first)
         # The offsets in a log are those of the whole table, and a user's hooks go by its names for predicates.
-        has_steps = first is not None and first.dump is not None and bool(first.dump.visits)
-        if request.hooks or (self._replays and has_steps and not self._why_not_replayed):
+        if self._replays or request.hooks:
             self.table = self.table.whole(monitor)
         if self.settings.ir and not self.compilation:
             target, text = registry.target_of(self.table), self.settings.ir.source.text
             self.settings = target.settings_for_ir(self.settings, text, self.table.llvm, reporter)
 
-    @property
-    def _why_not_replayed(self) -> str:
-        """Why the log cannot be the table's, if that is plain without reading it."""
-        version = self.compilation.llvm.version if self.compilation else self.table.llvm
-        return f"it is from LLVM {version}" if version != self.table.llvm and not self.table.imported else ""
+    def _may_replay(self, llvm: Llvm, request: Request) -> bool:
+        """Whether the table can be the one that this LLVM runs. A bundled one never is."""
+        if request.table is None:
+            target = registry.target_of_triple(self.settings.triple)
+            return request.replay and (llvm.is_triton or not (target and target.tables))
+        table = request.table
+        return request.replay and table.name not in BUNDLED and (table.imported or table.llvm == llvm.version)
 
     def _look_ahead(self, dags: Iterator[Dag], seeks_target: bool) -> list[Dag]:
         """The first block, or as many as it takes to see whose they are."""
@@ -133,7 +137,6 @@ class Session:
             keep_origins=keep_origins,
             has_overrides=request.hooks is not None or bool(self.settings.answers),
             may_differ=self.compilation is None and (request.states_cpu or request.states_features),
-            refusal=self._why_not_replayed,
         )
 
     def _before_selection(self, chunks: Iterable[str]) -> Iterator[Dag]:

@@ -79,7 +79,7 @@ def test_a_cache_that_cannot_be_written_is_no_error(project, gen, monkeypatch):
 
 def test_the_cache_drops_what_was_used_longest_ago(tmp_path, monkeypatch):
     monkeypatch.setenv("ISEL_CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr(cache, "MAX_SIZE", 2500)
+    monkeypatch.setattr("isel.support.store.MAX_SIZE", 2500)
     source = Source("<stdin>", "-", b"", (), (), None)
     for key in "abc":
         cache.store(source, key, cache.Entry(b"x" * 1000, [cache.Dependency(-1, "", cache.digest(b""), "<stdin>")], []))

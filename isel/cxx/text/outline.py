@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
+from itertools import accumulate
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -25,23 +27,45 @@ class Outline(NamedTuple):
 
 def outline(source: str) -> Outline:
     text, includes, defines = clean(source)
-    usings = re.findall(r"\busing\s+(?:namespace\s+([\w:]+)|([\w:]+)::\w+)\s*;", text)
+    usings = re.findall(r"using(?<!\wusing)\s+(?:namespace\s+([\w:]+)|([\w:]+)::\w+)\s*;", text)
     opened = dict.fromkeys((whole or part).removeprefix("::").removeprefix("llvm::") for whole, part in usings)
-    finder = _Finder()
-    finder.visit_all(concrete_tree(without_bodies(text)), (), is_public=True)
+    skeleton = _Squeezed(without_bodies(text))
+    finder = _Finder(skeleton)
+    finder.visit_all(concrete_tree(skeleton.text), (), is_public=True)
     for name, start, end in defines:
         finder.names[name] = finder.names.get(name, "") + f"{MACRO}\t\t{start}\t{end}\t0\t\t\n"
     return Outline(finder.names, [name for name, _ in includes], list(opened))
 
 
+class _Squeezed:
+    """A text without its long runs of blanks, which are most of it, and which the parser is slow to pass over."""
+
+    def __init__(self, whole: str) -> None:
+        gaps = [(found.start() + 1, found.end() - 1) for found in re.finditer(r"[ \n][ \n]{15,}+", whole)]
+        self._starts = [0, *(end for _, end in gaps)]  # of each piece that is kept
+        pieces = [whole[start:end] for start, (end, _) in zip(self._starts, [*gaps, (len(whole), 0)], strict=True)]
+        self._squeezed_starts = list(accumulate(map(len, pieces), initial=0))[:-1]
+        self._line_ends = list(accumulate([len(line) + 1 for line in whole.split("\n")]))
+        self.text = "".join(pieces)
+
+    def _offset(self, squeezed: int) -> int:
+        piece = bisect_right(self._squeezed_starts, squeezed) - 1
+        return self._starts[piece] + squeezed - self._squeezed_starts[piece]
+
+    def place(self, node: Node) -> str:
+        start = self._offset(node.start_byte)
+        return f"{start}\t{self._offset(node.end_byte)}\t{bisect_right(self._line_ends, start) + 1}"
+
+
 class _Finder:
-    def __init__(self) -> None:
+    def __init__(self, skeleton: _Squeezed) -> None:
+        self._skeleton = skeleton
         self.names: dict[str, str] = {}
 
     def add(self, kind: str, scope: tuple[str, ...], name: str, node: Node, is_public: bool, bases: str = "") -> None:
         *inner, last = name.split("::")
         path = "::".join(part for part in (*scope, *inner) if part != "llvm")
-        place = f"{node.start_byte}\t{node.end_byte}\t{node.start_point[0] + 1}"
+        place = self._skeleton.place(node)
         self.names[last] = self.names.get(last, "") + f"{kind}\t{path}\t{place}\t{'1' * is_public}\t{bases}\n"
 
     def visit_all(self, node: Node, scope: tuple[str, ...], is_public: bool) -> None:

@@ -11,14 +11,23 @@ from typing import NamedTuple
 
 MAX_EXPANSION = 1 << 18  # tokens for one use, and characters for one declaration
 
-_QUOTED = r'"(?:[^"\\\n]|\\.)*"|(?<![0-9A-Fa-f])\'(?:[^\'\\\n]|\\.)+\''
-_COMMENT_OR_QUOTED = rf"(?s)//[^\n]*|/\*.*?\*/|{_QUOTED}"
+# Each alternative starts with a literal and only then looks behind, which makes searching several times as quick.
+_QUOTED = r'"(?:[^"\\\n]++|\\.)*+"|\'(?<![0-9A-Fa-f]\')(?:[^\'\\\n]|\\.)+\''
+_COMMENT_OR_QUOTED = rf"(?s)/(?:/[^\n]*+(?:\s++//[^\n]*+)*+|\*.*?\*/)|{_QUOTED}"
 _DIRECTIVE = r"(?m)^[ \t]*#[ \t]*(\w*)((?:[^\n\\]+|\\\n?)*)"
 # LLVM's macros for attributes, debugging and registration, which do nothing to selection and are not C++ as written.
 _IDLE = (
-    r"\b(?:LLVM_(?:UN)?LIKELY\b|(?:LLVM_[A-Z_]+|assert|static_assert|DEBUG_WITH_TYPE|STATISTIC|INITIALIZE_PASS\w*"
-    r"|DEBUG_COUNTER)\b(\s*\()?)"
+    "LLVM_[A-Z_]+",
+    "assert",
+    "static_assert",
+    "DEBUG_WITH_TYPE",
+    "STATISTIC",
+    r"INITIALIZE_PASS\w*",
+    "DEBUG_COUNTER",
 )
+_IDLE_OR_QUOTED = "|".join([_QUOTED, *(rf"{it[0]}(?<!\w.){it[1:]}\b" for it in _IDLE)])
+_HINTS = ("LLVM_LIKELY", "LLVM_UNLIKELY")  # what follows them counts
+_BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _TOKEN = rf"{_QUOTED}|\w+|##|\s+|."
 
 
@@ -74,7 +83,7 @@ def without_comments(text: str) -> str:
 def without_bodies(text: str) -> str:
     """Blanks the braces of functions and initializers, in which a macro may stand for any part of a statement."""
     pieces, position = list[str](), 0
-    opening = re.compile(rf"{_QUOTED}|(?:\)(?:\s|const\b|override\b|final\b|noexcept\b)*|=\s*)\{{")
+    opening = re.compile(rf"{_QUOTED}|\)(?:\s++|const\b|override\b|final\b|noexcept\b)*+\{{|=\s*+\{{")
     found = opening.search(text)
     while found is not None:
         end = found.end()
@@ -89,7 +98,7 @@ def without_bodies(text: str) -> str:
 
 
 def _blank(text: str) -> str:
-    return "\n".join([" " * len(line) for line in text.split("\n")])
+    return text.encode("latin-1", "replace").translate(_BLANKS).decode()
 
 
 def _holds(directive: str, condition: str, defined: set[str]) -> bool:
@@ -106,9 +115,10 @@ def _holds(directive: str, condition: str, defined: set[str]) -> bool:
 
 def _without_idle_macros(text: str) -> str:
     pieces, position = list[str](), 0
-    for found in re.finditer(f"{_QUOTED}|{_IDLE}", text):
+    for found in re.finditer(_IDLE_OR_QUOTED, text):
         if found.start() >= position and found[0][0] not in "\"'":
-            end = _after_closing(text, found.end()) if found[1] else found.end()
+            opening = found[0] not in _HINTS and re.compile(r"\s*\(").match(text, found.end())
+            end = _after_closing(text, opening.end()) if opening else found.end()
             pieces += text[position : found.start()], _blank(text[found.start() : end])
             position = end
     return "".join([*pieces, text[position:]])
@@ -116,7 +126,7 @@ def _without_idle_macros(text: str) -> str:
 
 def _after_closing(text: str, start: int, brackets: str = "()") -> int:
     depth = 1
-    for found in re.compile(f"[{brackets}]|{_QUOTED}").finditer(text, start):
+    for found in re.compile(rf"\{brackets[0]}|\{brackets[1]}|{_QUOTED}").finditer(text, start):
         depth += (found[0] == brackets[0]) - (found[0] == brackets[1])
         if not depth:
             return found.end()

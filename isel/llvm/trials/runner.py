@@ -12,7 +12,7 @@ from contextlib import suppress
 from typing import NamedTuple, Self
 
 from isel.llvm.engines import LLVMLITE, TRITON
-from isel.llvm.run import Codegen, Llvm
+from isel.llvm.run import STEPS, Codegen, Llvm
 from isel.support.diagnostics import IselError
 
 _LAST_WORDS = r"(?m)^(?:LLVM ERROR: |\S*llc\S*: |error: |UNREACHABLE |.{0,400}: Assertion `)"
@@ -56,7 +56,7 @@ class Trials:
 
     def compile(self, module: str, codegen: Codegen, log: bool = False) -> Outcome:
         """With `log`, LLVM prints that of `-debug-only=isel`."""
-        arguments = self.llvm.arguments(codegen, log, output="-")
+        arguments = self.llvm.arguments(codegen, STEPS if log else "", output="-")
         key = hash(module), *map(hash, arguments)
         if key not in self._outcomes:
             self._outcomes[key] = _outcome(*self._run(arguments, module))

@@ -39,13 +39,12 @@ class ReplayingSelector(Selector):
         keep_origins: bool = True,
         has_overrides: bool = False,
         may_differ: bool = False,
-        refusal: str = "",
     ) -> None:
         super().__init__(table, settings, hooks, reporter, keep_origins=keep_origins)
         self._has_overrides = has_overrides
         self._may_differ = may_differ
         self._decoder = LogDecoder(table.llvm_layout)
-        self._refusal = refusal  # why the log is not this table's
+        self._refusal = ""  # why the log is not this table's
 
     def select(self, dag: Dag, listener: Listener | None = None) -> Selection:
         dump = dag.dump

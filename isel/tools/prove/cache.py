@@ -14,10 +14,11 @@ from typing import Any, Self
 
 import z3
 
-from isel.formats.cache import code_digest, digest
+from isel.formats.cache import code_digest
 from isel.meanings.registry import Meanings
 from isel.support.diagnostics import IselError
 from isel.support.source import cache_directory, write_atomically
+from isel.support.store import digest
 from isel.table.model import Table
 from isel.tools.prove.forms import Form
 from isel.tools.prove.verdicts import Outcome

@@ -132,7 +132,9 @@ def instances(args: Args, wanted: Type, resolver: Resolver) -> Value:
     context = resolver.context
     context.budget.spend(len(context.defs) >> 3)
     matches = matcher(args[0], context.budget.spend)
-    found = [it for it in context.defs.values() if it.schema.type.is_a(wanted) and matches(context.examined(it.name))]
+    defs = context.defs.values()
+    schemas = {schema for schema in set(map(operator.attrgetter("schema"), defs)) if schema.type.is_a(wanted)}
+    found = [it for it in defs if it.schema in schemas and matches(context.examined(it.name))]
     return wanted.list_of().make(sorted(found, key=_in_numeric_order))
 
 

@@ -47,6 +47,7 @@ class _State(NamedTuple):
 
 _ACCEPT = 0
 MAX_STATES = 20_000
+_MOST_REMEMBERED = 1024  # steps from one set of states to the next
 _MAX_COUNT = 255
 _COUNTS = {"*": (0, None), "+": (1, None), "?": (0, 1)}
 _BOUND = re.compile(r"\{(\d{1,9})(,?)(\d{0,9})\}")
@@ -71,26 +72,37 @@ def matcher(pattern: str, spend: Callable[[int], None]) -> Callable[[str], bool]
     """A test of whether the pattern occurs in a text."""
     states, start = _compile(pattern)
 
+    @lru_cache(maxsize=_MOST_REMEMBERED)
+    def advance(current: frozenset[int], character: str, at_start: bool) -> frozenset[int] | None:
+        """The states after a character, which is empty at the end of the text. None if the pattern has occurred."""
+        pending, seen, following = [*current, start], set(), []
+        while pending:
+            if (state := pending.pop()) in seen:
+                continue
+            seen.add(state)
+            if state == _ACCEPT:
+                return None
+            test, targets = states[state]
+            if isinstance(test, _Characters):
+                if character and (character in test.members) != test.negated:
+                    following += targets
+            elif test is None or (at_start if test.at_start else not character):
+                pending += targets
+        spend(len(seen) >> 3)
+        return frozenset(following)
+
+    is_anchored = pattern.startswith("^") and "|" not in pattern and pattern[1:2] not in (*_COUNTS, "{")
+
     def occurs(text: str) -> bool:
-        pending: list[int] = []
-        for offset in range(len(text) + 1):
-            pending.append(start)
-            seen, following = set(), []
-            while pending:
-                if (state := pending.pop()) in seen:
-                    continue
-                seen.add(state)
-                if state == _ACCEPT:
-                    return True
-                test, targets = states[state]
-                if isinstance(test, _Characters):
-                    if offset < len(text) and (text[offset] in test.members) != test.negated:
-                        following += targets
-                elif test is None or offset == (0 if test.at_start else len(text)):
-                    pending += targets
-            spend(len(seen) >> 3)
-            pending = following
-        return False
+        spend(len(text) >> 6)
+        current, at_start = frozenset[int](), True
+        for character in text:
+            if (following := advance(current, character, at_start)) is None:
+                return True
+            if is_anchored and not following:
+                return False
+            current, at_start = following, False
+        return advance(current, "", at_start) is None
 
     return occurs
 

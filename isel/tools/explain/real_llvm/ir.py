@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from isel.llvm.run import Codegen, Compilation, Stop
+from isel.llvm.compilation import Compilation
+from isel.llvm.run import Codegen, Stop
 from isel.llvm.trials.operations import culprit_in, without_subtargets
 from isel.llvm.trials.runner import Trials, first_line
 from isel.llvm.trials.subtargets import added_flags, with_flags
