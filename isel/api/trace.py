@@ -45,7 +45,7 @@ class Tracing:
         self, source: Input, request: Request, observer: Observer, block: str, choice: Choice, attempts_only: bool
     ) -> None:
         self.name = source.name
-        self.program = Program(source, choice, is_quoted=not attempts_only)
+        self.program = Program(source, choice, not attempts_only, request.function)
         request = request._replace(llvms_order=attempts_only)
         self._session = session = Session(self.program.input, request, observer.reporter, monitor=observer.monitor)
         self._keeps_going = request.keep_going

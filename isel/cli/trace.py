@@ -41,7 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise IselError("--style llvm prints before the instruction is known, so it does not go with --ptx")
     choice = Choice(arguments.node or (), arguments.at, arguments.op, arguments.value, arguments.ptx)
     attempts_only = (arguments.all or arguments.verbose or arguments.style == "llvm") and not arguments.html
-    arguments.in_part = not (arguments.verbose or arguments.style == "llvm")  # those show LLVM's offsets
+    arguments.in_part = not (attempts_only or arguments.html)  # those show LLVM's offsets, or count all patterns
     observer = report.make_observer()
     request = options.request_from(arguments, observer)
     request = request._replace(keep_going=request.keep_going or bool(arguments.html))

@@ -27,7 +27,7 @@ from isel.compiler.target.fields import qualified
 from isel.compiler.target.target import Target
 from isel.compiler.versions import choose_dialect
 from isel.support.monitor import SILENT
-from isel.table.description import Description, Instruction
+from isel.table.description import COMPLEX, INTEGER, Description, Instruction
 from isel.tablegen.load import room_to_evaluate
 from isel.tablegen.records import Record, RecordSet
 
@@ -55,6 +55,15 @@ class RootCompiler:
         with room_to_evaluate(), refusing_deep_nesting():
             yield
         self._context.faults.stop_if_any()
+
+    @property
+    def has_rootless_patterns(self) -> bool:
+        """One that matches any operation, as `(i64 (bitconvert i64:$x))` does, belongs to no case of a switch."""
+        with self._compiling():
+            cast = [
+                it.source.symbol for holder in self.survey.by_root.get("ISD::BITCAST", ()) for it in self._read(holder)
+            ]
+        return bool(self.survey.rootless) or any(it.is_leaf and it.kind not in (INTEGER, COMPLEX) for it in cast)
 
     def compile(self, opcode: str) -> Compiled:
         """The matcher starts by checking the opcode, or is empty. The description has only the patterns."""

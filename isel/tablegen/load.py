@@ -79,13 +79,13 @@ def load_records(
     folders = [os.fspath(folder) for folder in include_dirs]
     read_once = cache(read_bytes)  # a pipe cannot be read again
 
-    def load(*more_macros: str) -> _Outcome:
+    def load(evaluator: Evaluator | None, *more_macros: str) -> _Outcome:
         reader = Preprocessor(folders, [*macros, *more_macros], read_once, evaluator and evaluator.passage)
         return _load(reader, os.fspath(path), llvm, reporter, progress, evaluator)
 
-    outcome = load()
+    outcome = load(evaluator)
     if llvm is None and outcome.lacking_vocabulary == prelude.OLD_VOCABULARY:
-        retried = load(prelude.NEW_VOCABULARY_MACRO)
+        retried = load(None, prelude.NEW_VOCABULARY_MACRO)
         if retried.tokens_after_error < outcome.tokens_after_error:
             reporter.warn(prelude.chose_new_vocabulary(display_name(path)))
             outcome = retried
@@ -169,13 +169,9 @@ def _evaluate(tokens: Tokens, dialect: Dialect, reporter: Reporter, on_record: C
     except TableGenError as error:
         recovery.keep(error)
         return Evaluated(None, recovery.errors, locate)
-    definitions = class_records(context), context.defs.copy()
+    definitions = {name: _class_record(it) for name, it in context.classes.items()}, context.defs.copy()
     context.release()  # terms refer to it, so it would keep every def alive until a garbage collection
     return Evaluated(definitions, recovery.errors, locate)
-
-
-def class_records(context: Context) -> dict[str, Class]:
-    return {name: _class_record(template) for name, template in context.classes.items()}
 
 
 def _apply_dialect(tokens: Tokens, dialect: Dialect) -> None:

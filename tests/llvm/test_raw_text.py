@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import isel
 from isel.dag.dump.printer import format_dag
 from isel.dag.dump.reader import dags_in, parse_dags
-from isel.llvm.run import Codegen
+from isel.llvm.run import STEPS, Codegen
 
 SYNTAX = [
     *"'\"`<>()[]{},:;=#%@&\\ \t\n\u00e9\u4e16",
@@ -91,9 +91,9 @@ def module(cases, has_assembly):
 
 
 def log_of(llvm, text, triple):
-    with llvm.start(text, Codegen(triple), log=True) as process:
-        log = process.stderr.read().decode()
-    assert process.returncode == 0, log[-2000:]
+    done = llvm.call(llvm.arguments(Codegen(triple), STEPS), text.encode())
+    log = done.stderr.decode()
+    assert done.returncode == 0, log[-2000:]
     return log
 
 

@@ -75,7 +75,7 @@ class _Supplier:
 
     @property
     def is_worth_it(self) -> bool:
-        return _is_large(self._records) and not self._compiler.survey.rootless
+        return _is_large(self._records) and not self._compiler.has_rootless_patterns
 
     @property
     def _records(self) -> RecordSet:

@@ -29,7 +29,7 @@ from isel.tablegen.eval.recovery import Recovery
 from isel.tablegen.eval.statements import Statements
 from isel.tablegen.incremental.names import MARK, Numbers, fields_with_serials, serial_name
 from isel.tablegen.incremental.tracking import Tracked, Traffic
-from isel.tablegen.load import Evaluated, class_records
+from isel.tablegen.load import Evaluated
 from isel.tablegen.records import Record
 from isel.tablegen.syntax.lexer import END, Passage, Tokens
 from isel.tablegen.syntax.parser import parse_one
@@ -40,7 +40,7 @@ _POSITIONS_PER_ROUND = 1 << 32
 
 
 class Memory:
-    """An `Evaluator` for `load_records`. The records of one load are only valid until the next."""
+    """An `Evaluator` for `load_records`. It gives defs and no classes, and they are only valid until the next load."""
 
     def __init__(self) -> None:
         self.statements_run = 0  # in the last load
@@ -193,7 +193,7 @@ class _Round:
         if self._ahead_of_time:
             raise _StartAfresh
         state.statements = self._done
-        return Evaluated((class_records(state), self._numbered_defs()), self._errors(), self._places.locate)
+        return Evaluated(({}, self._numbered_defs()), self._errors(), self._places.locate)
 
     def _take(self, start: int) -> _Statement:
         """The statement that starts at this token, remembered or run."""

@@ -33,13 +33,14 @@ def lines_defining(text: str, value: str) -> set[int]:
     return {number for number, each in enumerate(found, 1) if each and each[1][1:].strip('"') == name}
 
 
-def with_ir_lines(text: str, file: str, only: Container[int] | None = None) -> str:
-    """The module with `file:LINE` as the location of each instruction, or of those on some lines.
+def with_ir_lines(text: str, file: str, only: Container[int] | None = None, function: str = "") -> str:
+    """The module with `file:LINE` as the location of each instruction, or of those on some lines or in a function.
 
     An instruction that has a location keeps it, as the place that the new one is inlined at.
     """
     lines = text.split("\n")
-    codes = [_STRING_OR_COMMENT.sub(_blanked, line).rstrip() for line in lines]
+    wanted = _lines_of(function, text) or range(len(lines))
+    codes = [""] * wanted.start + [_STRING_OR_COMMENT.sub(_blanked, lines[index]).rstrip() for index in wanted]
     first_free = max(map(int, re.findall(r"(?m)^!(\d{1,9}) *=", text)), default=0) + 1
     metadata: list[str] = []
 
@@ -68,6 +69,15 @@ def with_ir_lines(text: str, file: str, only: Container[int] | None = None) -> s
         version = defined('!{i32 2, !"Debug Info Version", i32 3}')
         metadata.append(f"!llvm.module.flags = !{{{version}}}")
     return "\n".join([*lines, *metadata, f"!llvm.dbg.cu = !{{{unit}}}", ""])
+
+
+def _lines_of(function: str, text: str) -> range | None:
+    """The indexes of the lines from its start to that of the next one."""
+    head = function and re.search(rf'define [^@\n]*@"?{re.escape(function)}"?\(', text)
+    if not head:
+        return None
+    end = text.find("\ndefine ", head.end())
+    return range(text.count("\n", 0, head.start()), text.count("\n", 0, len(text) if end < 0 else end) + 1)
 
 
 def _blanked(found: re.Match[str]) -> str:

@@ -26,7 +26,7 @@ class Program:
     do the instructions that define a chosen value.
     """
 
-    def __init__(self, source: Input, choice: Choice, is_quoted: bool = False) -> None:
+    def __init__(self, source: Input, choice: Choice, is_quoted: bool = False, function: str = "") -> None:
         self.input = source
         self.choice = choice
         self.paths: Mapping[str, str] = {}  # of the files that the debug information names
@@ -35,9 +35,9 @@ class Program:
             if choice.value:
                 raise IselError("--value needs IR as text, since a dump does not name values", Location(source.name))
         elif is_quoted or choice.at or choice.value:
-            self._locate_in_ir(source.module.decode(errors="surrogateescape"), choice.value)
+            self._locate_in_ir(source.module.decode(errors="surrogateescape"), choice.value, function)
 
-    def _locate_in_ir(self, text: str, value: str) -> None:
+    def _locate_in_ir(self, text: str, value: str, function: str) -> None:
         from isel.llvm.text import without_surroundings
 
         text, file = without_surroundings(text), re.sub(r"[^\w.-]", "_", os.path.basename(self.input.name), flags=re.A)
@@ -48,7 +48,7 @@ class Program:
                 raise IselError(f"no instruction defines %{value.removeprefix('%')}", Location(self.input.name))
             self.choice = self.choice._replace(value_lines=Lines(file, lines))
         if value or not has_debug_info(text):
-            located = with_ir_lines(text, file, lines if has_debug_info(text) else None)
+            located = with_ir_lines(text, file, lines if has_debug_info(text) else None, function)
             self.input = self.input._replace(module=located.encode(errors="surrogateescape"))
 
     def place_of(self, source: str) -> SourcePlace | None:
