@@ -21,3 +21,8 @@ define i1 @flushed_bfloats(bfloat %a, bfloat %b) "denormal-fp-math-f32"="preserv
   %less = fcmp olt bfloat %a, %b
   ret i1 %less
 }
+
+define bfloat @flushed_sum(bfloat %a, bfloat %b) "denormal-fp-math-f32"="preserve-sign" {
+  %sum = fadd bfloat %a, %b
+  ret bfloat %sum
+}

@@ -1,11 +1,13 @@
 """PTX and RISC-V, on small back ends that have the kinds of fault which LLVM's have had, and their corrections."""
 
 import json
+import re
+import subprocess
 
 import pytest
 
 import isel as api
-from tests.support.toy import ROOT, isel
+from tests.support.toy import EXAMPLES, ROOT, isel
 
 HEAD = """
 include "llvm/Target/Target.td"
@@ -56,6 +58,10 @@ class Carry<string text> : Inst<(outs W:$d), (ins W:$a, W:$b), text # ".u32 $d, 
   [(set W:$d, (adde W:$a, W:$b))]>;
 def RIGHT_CARRY : Carry<"addc.cc">;
 def WRONG_CARRY : Carry<"addc">;
+class Widen<string mode> : Inst<(outs D:$d), (ins W:$a), "cvt" # mode # ".s64.s32 $d, $a;", [(set D:$d, (sext W:$a))]>;
+def RIGHT_WIDENING : Widen<"">;
+def WRONG_WIDENING : Widen<".rni">;
+def WRONG_UNROUNDED : Inst<(outs F:$d), (ins H:$a), "cvt.f32.s16 $d, $a;", [(set F:$d, (sint_to_fp H:$a))]>;
 def OPEN_QUOTIENT : Inst<(outs F:$d), (ins F:$a, F:$b), "div.approx.f32 $d, $a, $b;", [(set F:$d, (fdiv F:$a, F:$b))]>;
 """
 RISCV = """
@@ -82,7 +88,7 @@ def OPEN_VENDOR : Inst<(outs GPR:$d), (ins GPR:$a, GPR:$b), "x.or $d, $a, $b", [
 VERDICTS = {"RIGHT": "proved", "WRONG": "refuted", "OPEN": "unmodelled"}
 
 
-@pytest.mark.parametrize(("target", "patterns", "count"), [("NVPTX", PTX, 17), ("RISCV", RISCV, 8)])
+@pytest.mark.parametrize(("target", "patterns", "count"), [("NVPTX", PTX, 20), ("RISCV", RISCV, 8)])
 def test_each_pattern_gets_the_verdict_in_its_name(solver, tmp_path, target, patterns, count):
     (tmp_path / "target.td").write_text(HEAD.replace("TARGET", target) + patterns)
     entries = api.prove(tmp_path / "target.td", timeout=600)["patterns"]
@@ -98,6 +104,27 @@ def test_the_list_of_refuted_patterns_is_up_to_date(solver):
     # Another release of Z3 may find other counterexamples.
     names = {symbol: sorted(patterns) for symbol, patterns in refuted_in("nvptx22").items()}
     assert names == {symbol: sorted(it) for symbol, it in stored.items()}, "run `python -m isel.tools.prove.bundled`"
+
+
+@pytest.mark.parametrize(
+    ("llvm", "function", "wrong"),
+    [
+        *[(llvm, "float_to_bit", r"setp\.eq\.b32") for llvm in (21, 22)],
+        *[(llvm, "bit_to_bfloat", r"selp\.\w+\s+%r\d+, 1, 0") for llvm in (21, 22)],
+        *[(llvm, "flushed_bfloats", r"setp\.lt\.ftz\.bf16") for llvm in (21, 22)],
+        (21, "signed_bytes", r"0x7770U;\s+setp\.lt\.s32"),
+        *[(llvm, "rotate", r"shl\.b64\s+%lhs, %rd1, %r1") for llvm in (10, 14)],
+        *[(llvm, "bit_to_float", r"selp\.u32\s+%r1, 1, 0") for llvm in (10, 14)],
+        *[(llvm, "wide_shift", r"mul\.wide\.s32.*-2147483648") for llvm in (10, 14)],
+    ],
+)
+def test_llc_shows_the_faults_that_the_manual_lists(oracle, llvm, function, wrong):
+    file, flags = (
+        ("miscompiled", ["-mcpu=sm_90", "-mattr=+ptx80"]) if llvm > 14 else ("miscompiled-old", ["-mcpu=sm_30"])
+    )
+    command = [oracle(f"tools{llvm}") / "bin" / "llc", EXAMPLES / f"{file}.ll", *flags, "-o", "-"]
+    ptx = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert re.search(wrong, ptx.partition(f"Begin function {function}\n")[2].partition("End function")[0])
 
 
 TO_BIT = "t0: ch = EntryToken\nt1: f32,ch = CopyFromReg t0, Register:f32 %0\nt2: TYPE = fp_to_uint t1\n"

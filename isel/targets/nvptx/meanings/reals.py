@@ -9,7 +9,7 @@ import z3
 from isel.meanings import bits, floats
 from isel.meanings.registry import Term
 from isel.targets.nvptx.meanings.integers import MOVES, RELATIONS
-from isel.targets.nvptx.meanings.statements import Meaning, Statement
+from isel.targets.nvptx.meanings.statements import Meaning, Statement, Type
 
 FLUSHABLE = ("f16", "f32")
 _ROUNDINGS = {"rn": floats.NEAREST, "rz": z3.RTZ(), "rm": z3.RTN(), "rp": z3.RTP()}
@@ -58,10 +58,29 @@ def _compare(s: Statement, a: Term, b: Term) -> Term:
     return z3.If(has_nan, relation.endswith("u"), floats.compare(relation[:2], a, b))
 
 
+def _roundings_of_convert(to: Type, given: Type) -> tuple[str, ...]:
+    """Those that `cvt` takes. An empty one stands for none."""
+    if not given.is_float:
+        return (*_ROUNDINGS,) if to.is_float else ("",)
+    if not to.is_float:
+        return (*_TO_INTEGER,)
+    if to == given:
+        return "", *_TO_INTEGER
+    if to.bits < given.bits:
+        return (*_ROUNDINGS,)
+    return ("", *_ROUNDINGS) if "bf16" in (to.name, given.name) else ("",)
+
+
 def convert(s: Statement) -> Term:
     if len(s.types) != 2:
         raise s.missing
     to, given = s.types
+    rounding = next((word for word in s.modifiers if word in _ROUNDINGS or word in _TO_INTEGER), "")
+    if rounding not in _roundings_of_convert(to, given):
+        for modifier in (rounding, "ftz", "sat", "relu"):
+            s.take(modifier)
+        s.op.require(z3.BoolVal(False), f"PTX has no cvt{'.' * bool(rounding)}{rounding}.{to.name}.{given.name}")
+        return s.op.unspecified(to.bits)
     if not given.is_float:
         if to.is_float:
             return _clamped(s, floats.from_integer(s.source(0), given.is_signed, to.name, _rounding(s)))
