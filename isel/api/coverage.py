@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from isel.api.observer import Observer
 from isel.session.input import Input
 from isel.session.request import Request
 from isel.session.session import Session
 from isel.support.diagnostics import IselError
+from isel.support.tuples import NamedTuple
 from isel.table.pattern_text import describe
 from isel.tools.coverage.count import Coverage
 from isel.tools.witness.search import Witnesses

@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 import tempfile
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from isel.api.observer import Observer
 from isel.api.request import TableSpec
 from isel.session.input import Input
 from isel.session.request import Request
 from isel.support.diagnostics import IselError, Location
+from isel.support.tuples import NamedTuple
 from isel.table.bundled import BUNDLED
 from isel.table.model import Table
 from isel.tools.diff import revisions

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from isel.api.observer import Observer
 from isel.dag.nodes import names_in
@@ -11,6 +11,7 @@ from isel.session.blocks import is_chosen_block
 from isel.session.input import Input
 from isel.session.request import Request
 from isel.support.diagnostics import IselError, Location
+from isel.support.tuples import NamedTuple
 from isel.table.model import Table
 from isel.tools.explain.explanation import Explanation
 from isel.tools.explain.input import Explainer

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from isel.api.observer import Observer
 from isel.api.request import TableSpec
 from isel.formats.convert import Converter
 from isel.formats.isel_file import write_isel
 from isel.formats.load import find_source, with_intrinsics
+from isel.support.tuples import NamedTuple
 
 
 class Generated(NamedTuple):

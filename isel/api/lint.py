@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import json
 from collections.abc import Collection, Set
-from typing import Any, NamedTuple
+from typing import Any
 
 from isel.api.observer import Observer
 from isel.select.hooks import Hooks
 from isel.select.settings import Settings
 from isel.support.diagnostics import IselError, Location
 from isel.support.source import read_text
+from isel.support.tuples import NamedTuple
 from isel.table.model import Table
 from isel.tools.lint import findings as linter
 from isel.tools.lint.findings import KINDS, Finding

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from isel.support.diagnostics import Location, Reporter
 from isel.support.monitor import SILENT, Monitor
+from isel.support.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from isel.llvm.run import Stop

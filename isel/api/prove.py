@@ -6,13 +6,14 @@ import os
 from collections.abc import Sequence, Set
 from fnmatch import fnmatchcase
 from importlib.util import find_spec
-from typing import Any, NamedTuple
+from typing import Any
 
 from isel.api.lint import LintReport
 from isel.api.observer import Observer
 from isel.meanings.registry import Meanings
 from isel.select.hooks import load_module
 from isel.support.diagnostics import IselError, Location, Note
+from isel.support.tuples import NamedTuple
 from isel.table.model import Table
 from isel.table.pattern_text import PatternText
 from isel.tools.lint.findings import Finding

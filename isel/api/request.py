@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from isel.formats.load import find_source, open_source
 from isel.support.diagnostics import Reporter
 from isel.support.monitor import SILENT, Monitor
 from isel.support.source import StrPath
+from isel.support.tuples import NamedTuple
 from isel.table.model import Table
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 from isel.api.observer import Observer
 from isel.formats.disassemble import disassemble
@@ -13,6 +13,7 @@ from isel.select.settings import Settings
 from isel.session.input import Input
 from isel.support.diagnostics import IselError, Location, did_you_mean
 from isel.support.pasted import code_blocks, plain
+from isel.support.tuples import NamedTuple
 from isel.table.bundled import BUNDLED
 from isel.table.model import Table
 from isel.table.pattern_text import describe

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from isel.api.observer import Observer, Unselected
 from isel.api.select import select
 from isel.session.input import text_input
 from isel.session.request import Request
 from isel.support.diagnostics import Reporter
+from isel.support.tuples import NamedTuple
 from isel.tools.expectations.files import Expectations, normal
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any, NamedTuple
+from typing import Any
 
 from isel.api.observer import Observer
 from isel.llvm.trials.runner import Trials
@@ -15,6 +15,7 @@ from isel.session.input import Input
 from isel.session.request import Request
 from isel.session.session import Session
 from isel.support.diagnostics import IselError, Location, Note
+from isel.support.tuples import NamedTuple
 from isel.targets.registry import target_of
 from isel.tools.trace.choice import Choice
 from isel.tools.trace.program import Program

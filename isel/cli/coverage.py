@@ -10,11 +10,11 @@ from contextlib import suppress
 from isel.api.coverage import CoverageReport, coverage
 from isel.api.observer import Observer
 from isel.cli import options, report, test
-from isel.formats.cache import digest
 from isel.render.progress import Progress
 from isel.session.input import open_input
 from isel.support.diagnostics import IselError, Reporter
 from isel.support.outputs import write_outputs
+from isel.support.store import digest
 from isel.table.pattern_text import describe, written_patterns
 from isel.tools.expectations.files import Expectations, new_test
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from isel.compiler.faults import refusing_deep_nesting
 from isel.compiler.matcher.contract import contract
 from isel.compiler.matcher.factor import factor
@@ -18,6 +16,7 @@ from isel.compiler.target.describe import InstructionDescriber, describe_target
 from isel.compiler.target.target import Target
 from isel.compiler.versions import choose_dialect
 from isel.support.monitor import SILENT, Monitor
+from isel.support.tuples import NamedTuple
 from isel.table.description import Description
 from isel.tablegen.load import room_to_evaluate
 from isel.tablegen.records import RecordSet

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
-from typing import NamedTuple
 
 from isel.dag.dump.raw import unsealed
+from isel.support.tuples import NamedTuple
 
 _LABEL = r"(?m)^bb\.(\d{1,9})(?:\.(.*?))?(?: \([^()\n]*(?:\([^()\n]*\)[^()\n]*)*\))?:[ \t]*\n"
 _BLOCK = r"%bb\.(\d{1,9})"

@@ -8,13 +8,14 @@ counts right.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from isel.dag import versions
 from isel.dag.dump.text import DumpText
 from isel.dag.machine_code import MachineCode
 from isel.dag.memory import MemoryOperand
 from isel.support.diagnostics import Location
+from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import CHAIN, GLUE, shape, to_dump
 
 UNKNOWN = "?"  # the opcode and type of an operand that a pasted tree leaves undefined

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from isel.dag.editor import Editor
 from isel.dag.nodes import Node, Value
+from isel.support.tuples import NamedTuple
 
 _FIELDS = (
     *("id", "label", "opcode", "name", "type", "types", "other_results", "value", "details", "flags"),

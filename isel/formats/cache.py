@@ -10,7 +10,6 @@ import os
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
-from typing import NamedTuple
 
 from isel.formats.source import Source
 from isel.support import store as entries
@@ -18,6 +17,7 @@ from isel.support.diagnostics import IselError
 from isel.support.includes import find_include
 from isel.support.source import bundled_path, read_bytes
 from isel.support.store import digest
+from isel.support.tuples import NamedTuple
 
 _PACKAGES = ("support", "tablegen", "table", "compiler", "formats")
 _FOLDER = "tables"

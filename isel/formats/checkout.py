@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 import re
-from typing import NamedTuple
 
 from isel.support.diagnostics import IselError, Location, did_you_mean
 from isel.support.source import read_text
+from isel.support.tuples import NamedTuple
 
 _ROOT_INCLUDE = re.compile(r'(?m)^include\s+"llvm/Target/Target\.td"')
 _CMAKE_CALL = re.compile(r"\b(\w++)\s*+\(([^()]*+)\)")

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
+from isel.support.tuples import NamedTuple
 from isel.table.steps import Step
 
 # Widths. A variable-length number has 7 bits a byte, low bits first, and the top bit set on all bytes but the last.

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Final, NamedTuple
+from typing import Final
 
 from isel.support.diagnostics import IselError, Location
+from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import CHAIN, GLUE
 from isel.table.model import Table
 from isel.table.steps import CODE_SECTIONS, FINISHING, ONE_RESULT, Op, Step

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from isel.formats import places
 from isel.formats.isel_file import read_isel
 from isel.support.diagnostics import IselError, Location
+from isel.support.tuples import NamedTuple
 from isel.table.model import Table
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from isel.formats.compact.decode import read_item
 from isel.formats.layout.decode import LayoutSteps
 from isel.formats.layout.versions import closing
+from isel.support.tuples import NamedTuple
 from isel.table.model import COMPACT, Table
 from isel.table.steps import BRANCHES, FINISHING, Op
 

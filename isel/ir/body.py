@@ -6,11 +6,11 @@ import re
 from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from isel.ir.syntax import NAME, Cursor, IrType, double_bits, unquote
 from isel.support.diagnostics import IselError
 from isel.support.source import SourceFile
+from isel.support.tuples import NamedTuple
 
 _TEXT = r'"[^"]*"|;[^\n]*'
 _SAME_OBJECT = frozenset({"bitcast", "addrspacecast", "getelementptr"})

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from isel.ir.module import IrModule
 from isel.ir.syntax import MAX_NESTING, IrType
 from isel.support.diagnostics import IselError, Location
+from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import sign_extend
 
 

@@ -9,7 +9,8 @@ import math
 import re
 import struct
 from fractions import Fraction
-from typing import NamedTuple
+
+from isel.support.tuples import NamedTuple
 
 LITERAL = (
     r"f0x[0-9A-Fa-f]+|[-+](?:inf|qnan|s?nan(?:\(0x[0-9A-Fa-f]+\))?)"

@@ -10,12 +10,13 @@ import posixpath
 import re
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from isel.ir.names import letters_of, may_print_as
 from isel.ir.syntax import NAME, Constant, Cursor, IrType, unquote
 from isel.support.diagnostics import IselError, Location
 from isel.support.source import SourceFile, StrPath, display_name, read_text
+from isel.support.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from isel.ir.body import IrBody

@@ -8,10 +8,11 @@ import struct
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from isel.support.diagnostics import IselError
 from isel.support.source import SourceFile
+from isel.support.tuples import NamedTuple
 
 MAX_NESTING = 100
 NAME = r'(?:"[^"\n]*"|[-\w$.]+)'

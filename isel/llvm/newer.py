@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from isel.ir.literals import LITERAL, TYPES, older_spelling
+from isel.support.tuples import NamedTuple
 
 FIRST_NEWER = 23
 

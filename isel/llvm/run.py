@@ -12,13 +12,14 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from glob import escape, glob
 from importlib.util import find_spec
-from typing import IO, TYPE_CHECKING, Final, NamedTuple
+from typing import IO, TYPE_CHECKING, Final
 
 from isel.llvm import attributes, last_words, newer
 from isel.llvm import text as llvm_text
 from isel.support import store
 from isel.support.diagnostics import IselError, Location, Note, Reporter
 from isel.support.source import BITCODE_MAGIC, SourceFile, decode
+from isel.support.tuples import NamedTuple
 from isel.support.watching import stamp_of
 
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from typing import NamedTuple
 
 from isel.ir.syntax import NAME, unquote
+from isel.support.tuples import NamedTuple
 
 _GLOBAL = re.compile(
     rf"^[ \t]*(?:(?P<kind>define|declare) [^@\n]*@(?P<function>{NAME})|@(?P<variable>{NAME}) *=).*", re.M

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Final, NamedTuple
+from typing import Final
 
 from isel.machine.model import INLINE_ASSEMBLY, MachineInstruction, Operand
+from isel.support.tuples import NamedTuple
 
 MEMORY: Final = "mem"
 _KINDS = ("", "reguse", "regdef", "regdef-ec", "clobber", "imm", MEMORY, "func")

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Final, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Final, TypeAlias
 
 from isel.dag.machine_code import StackObject
 from isel.dag.memory import MemoryOperand
 from isel.dag.nodes import Origin
+from isel.support.tuples import NamedTuple
 from isel.table.description import Instruction
 
 if TYPE_CHECKING:

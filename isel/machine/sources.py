@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import re
 from functools import lru_cache
-from typing import NamedTuple
+
+from isel.support.tuples import NamedTuple
 
 
 class SourcePlace(NamedTuple):

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
+from isel.support.tuples import NamedTuple
 from isel.table.description import Instruction
 
 _PIECE = r"\\(.)|\$(\$)|\$(\w+)|\$\{(\w*)(?::([^}]*))?\}"

@@ -8,12 +8,13 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Final, NamedTuple, TypeVar
+from typing import Any, Final, TypeVar
 
 import z3
 
 from isel.meanings.registry import Meaning, Meanings, Term, is_bundled
 from isel.support import collector
+from isel.support.tuples import NamedTuple
 
 MAX_CASES: Final = 4096
 MAX_VALUES: Final = 128  # of a term that some code needs as a plain number

@@ -15,10 +15,11 @@ A `position` is an index into `table.steps`, and an `offset` is a byte offset.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Final, NamedTuple, TypeAlias
+from typing import Final, TypeAlias
 
 from isel.cxx.values import Unknown
 from isel.dag.nodes import Dag, Node, Origin, Value
+from isel.support.tuples import NamedTuple
 from isel.table.steps import Step
 
 NO_MATCH: Final = "no-match"  # no pattern fits: LLVM would stop with "Cannot select"

@@ -7,11 +7,11 @@ the dump omits, an operation not modelled here), `is_exact` is false, and a test
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from isel.cxx.library.integers import low_bits, trailing_ones
 from isel.cxx.values import Unknown
 from isel.dag.nodes import CONSTANTS, Value
+from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import shape, sign_extend, zero_extend
 
 _MAX_DEPTH = 6  # LLVM's

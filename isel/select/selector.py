@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import repeat
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from isel.cxx.values import UnknownError
 from isel.dag.dump.printer import format_node
@@ -13,7 +13,7 @@ from isel.dag.editor import EditError
 from isel.dag.memory import MemoryOperand
 from isel.dag.nodes import INTRINSICS, UNKNOWN, Dag, Node, Origin, Value
 from isel.dag.opcodes import LEFT_ALONE
-from isel.select import events, refuted
+from isel.select import events
 from isel.select.builtin import BUILT_IN, relaxed
 from isel.select.context import Context
 from isel.select.events import NO_MATCH, REFUSED, UNDECIDED, UNSUPPORTED, Failure, Listener, TableError
@@ -23,10 +23,12 @@ from isel.select.matcher.checks import Checks
 from isel.select.matcher.interpreter import Interpreter
 from isel.select.origins import folded_nodes
 from isel.select.reach import rank_as_llvm
+from isel.select.refuted import Refuted
 from isel.select.settings import Settings
 from isel.select.speed.shortcuts import Shortcuts
 from isel.select.vocabulary import NO_SUCH_INTRINSIC, Vocabulary, intrinsic_number
 from isel.support.diagnostics import IselError, Reporter
+from isel.support.tuples import NamedTuple
 from isel.table.model import Table
 from isel.table.steps import NOWHERE, Step
 
@@ -35,6 +37,7 @@ if TYPE_CHECKING:
     from isel.select.numbering import Numbering
 
 _Before: TypeAlias = tuple[str, Sequence[Value], Sequence[MemoryOperand]]  # a node's name, operands and memory
+_Way: TypeAlias = Callable[[Node, _Before | None], Failure | None]
 
 _BEFORE_SELECTION = ("", "Optimized legalized")
 
@@ -70,7 +73,7 @@ class Selector:
         self._keeps_origins = keep_origins
         unseen = () if table.checkout else LEFT_ALONE  # a target's Select is shown every node
         self._passed_over = frozenset(opcode for opcode in unseen if not context.hooks.selectors_for(opcode))
-        self._suspects = refuted.suspects(table)
+        self._refuted = Refuted(context)
         self.shortcuts = Shortcuts(self.checks)
 
     def select(self, dag: Dag, listener: Listener | None = None) -> Selection:
@@ -168,25 +171,27 @@ class Selector:
             self._listener(events.NotSelected(failure))
         return [failure]
 
-    def _select_by_hand(self, checkout: CheckoutRunner, node: Node, before: _Before) -> Failure | None:
+    def _select_by_hand(self, node: Node, before: _Before | None) -> Failure | None:
         """The target's `Select`, which hands to the table what it does not take."""
+        checkout = self.context.checkout
+        assert checkout is not None
 
         def by_table(handed: Node) -> None:
             outer = self.context.root
-            failure = None if handed.is_machine else self._select(handed, is_past_the_target=True)
+            failure = None if handed.is_machine else self._select_past_the_target(handed)
             self.context.root = outer
             if failure is not None:
                 raise TableError(failure if handed is node else failure._replace(node=node))
 
         try:
-            if taken := checkout.select(node, by_table):
+            if (taken := checkout.select(node, by_table)) and before:
                 self._record(node, before, taken[0], None, taken[1])
         except TableError as error:
             return error.failure
         except UnknownError:
             if not self.context.dag.is_partial:
                 raise
-            return self._select(node, is_past_the_target=True)  # LLVM's message shows that it came to the table
+            return self._select_past_the_target(node)  # LLVM's message shows that it came to the table
         return None
 
     def _select_all(self, order: Iterable[Node]) -> list[Failure]:
@@ -236,18 +241,25 @@ class Selector:
             outcome = None if node.is_machine else self._select(node)
             found = [unselected.qualified(outcome)] if outcome else unselected.doubtful_folds(node, operands)
 
-    def _select(self, node: Node, is_past_the_target: bool = False) -> Failure | None:
+    def _select(self, node: Node) -> Failure | None:
+        """By the hooks, and else by the checkout's `Select` or by the table."""
         context = self.context
         key = node.name if node.opcode in INTRINSICS else node.opcode
         hooks = self._hooks_by_name.get(key)
         if hooks is None:
             hooks = self._hooks_by_name[key] = self._hooks_for(node)
-        context.root = node
-        if is_past_the_target:
-            hooks = [BUILT_IN[node.opcode]] if node.opcode in BUILT_IN else ()
-        elif context.created:
+        if context.created:
             context.created.clear()
-        before = node.name, node.operands, node.memory_operands
+        return self._select_by(node, hooks, self._select_by_hand if context.checkout else self._select_by_table)
+
+    def _select_past_the_target(self, node: Node) -> Failure | None:
+        """What `Select` hands on goes to LLVM's generic code, and then to the table."""
+        return self._select_by(node, [BUILT_IN[node.opcode]] if node.opcode in BUILT_IN else (), self._select_by_table)
+
+    def _select_by(self, node: Node, hooks: Sequence[SelectHook], otherwise: _Way) -> Failure | None:
+        context = self.context
+        context.root = node
+        before = (node.name, node.operands, node.memory_operands) if self._keeps_origins or self._listener else None
         hook = None
         try:
             for hook in hooks:
@@ -255,18 +267,12 @@ class Selector:
                 if result is not None:
                     if result is not node:
                         self._put_in_place_of(node, result)
-                    if self._keeps_origins or self._listener:
+                    if before:
                         self._record(node, before, result, None, _name_of(hook))
                     return None
             hook = None
-            if context.checkout is not None and not is_past_the_target:
-                return self._select_by_hand(context.checkout, node, before)
-            outcome = None if key in LEFT_ALONE else self._select_by_table(node)
+            outcome = otherwise(node, before)
             if outcome is None:
-                return None
-            if not isinstance(outcome, Failure):
-                if self._keeps_origins or self._listener:
-                    self._record(node, before, *outcome, "")
                 return None
         except UnknownError as fault:
             outcome = Failure(UNDECIDED, node, fault.unknown.reason, _name_of(hook), (fault.unknown,))
@@ -292,24 +298,31 @@ class Selector:
         hooks = self.context.hooks.selectors_for(node.opcode, node.value if node.opcode in INTRINSICS else "")
         return [*hooks, BUILT_IN[node.opcode]] if node.opcode in BUILT_IN and not self.context.checkout else hooks
 
-    def _select_by_table(self, node: Node) -> tuple[Node, Step] | Failure:
+    def _select_by_table(self, node: Node, before: _Before | None) -> Failure | None:
         context, listener = self.context, self._listener
-        numbering = self._numbering if node.opcode in INTRINSICS and node.value else None
+        if node.opcode in LEFT_ALONE:
+            return None
+        numbering = self._numbering if node.value and node.opcode in INTRINSICS else None
         if numbering is not None and (reason := numbering.disagreement(node)):
             return Failure(UNDECIDED, node, reason)
-        found = None if listener or context.dag.is_partial or context.checkout else self.shortcuts.match(node)
-        match = found or Interpreter(context, self.checks, node, listener).run()
-        if isinstance(match, Failure):
-            return self._explained(match)
+        match = None if listener or context.dag.is_partial or context.checkout else self.shortcuts.match(node)
+        if match is None:
+            found = Interpreter(context, self.checks, node, listener).run()
+            if isinstance(found, Failure):
+                return self._explained(found)
+            match = found
         step = match.plan[-1]
-        if step.symbol in self._suspects:
-            refuted.warn_if_refuted(context, step.symbol, step.pattern)
+        if step.symbol in self._refuted.instructions:
+            self._refuted.warn_if_wrong(step)
         if listener:
             listener(events.Matched(node, step, match.position, tuple(match.slots)))
         try:
-            return build(context, node, match, listener), step
+            result = build(context, node, match, listener)
         except UnknownError as fault:
             return Failure(UNDECIDED, node, fault.unknown.reason, "", (fault.unknown,), (step,))
+        if before:
+            self._record(node, before, result, step, "")
+        return None
 
     @property
     def _lags_behind_input(self) -> bool:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from isel.support.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from isel.ir.module import IrModule

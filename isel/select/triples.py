@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+
+from isel.support.tuples import NamedTuple
 
 _WIDE_ARCHITECTURES = ("s390x", "systemz", "sparcv9", "amdgcn", "bpf", "bpfel", "bpfeb", "ve")  # and any with a 64
 _NARROW_ARCHITECTURES = ("avr", "msp430")

@@ -6,10 +6,10 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import NamedTuple
 
 from isel.support.diagnostics import IselError, Location
 from isel.support.source import BITCODE_MAGIC, MAX_FILE_SIZE, StrPath, display_name, open_bytes, text_chunks
+from isel.support.tuples import NamedTuple
 
 _IR_SUFFIXES = tuple(kind + packing for kind in (".ll", ".llir", ".bc") for packing in ("", ".gz", ".xz"))
 

@@ -19,6 +19,7 @@ from isel.select.replay.trial import count_own_matches
 from isel.session.borrow import with_borrowed_names
 from isel.support.diagnostics import IselError, Location, Note
 from isel.support.source import SourceFile
+from isel.support.store import digest
 from isel.table.description import Feature, Intrinsic, Processor, Register
 from isel.table.model import Table, intrinsic_sections
 from isel.targets import registry
@@ -47,9 +48,7 @@ def library_table(llvm: Llvm, target: Target, triple: str = "") -> Table:
     if target.tables:
         table = with_borrowed_names(table, load_table(target.tables[max(target.tables)]))
     content = write_isel(table, compression=1)
-    itself = cache.Dependency(
-        -1, library.path, cache.digest(source.data), source.stored_names([library.path])[library.path]
-    )
+    itself = cache.Dependency(-1, library.path, digest(source.data), source.stored_names([library.path])[library.path])
     cache.store(source, selector, cache.Entry(content, [itself], []))
     return read_isel(content, name)
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from isel.select.hooks import Hooks
 from isel.select.settings import Settings
+from isel.support.tuples import NamedTuple
 from isel.table.model import Table
 
 

@@ -11,7 +11,7 @@ import io
 import os
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stderr, suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from isel.dag.dump.evidence import dag_of
 from isel.dag.dump.reader import dumps_in
@@ -20,6 +20,7 @@ from isel.dag.nodes import Dag, names_in
 from isel.select.selector import Selection, Selector
 from isel.support.diagnostics import IselError
 from isel.support.source import read_chunks
+from isel.support.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+
+from isel.support.tuples import NamedTuple
 
 _EXCERPT_WIDTH = 160
 _PLAIN_ASCII = b"\t\n" + bytes(range(0x20, 0x7F))

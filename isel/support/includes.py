@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from isel.support.source import bundled_path
+from isel.support.tuples import NamedTuple
 from isel.support.watching import depends_on
 
 

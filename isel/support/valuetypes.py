@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+
+from isel.support.tuples import NamedTuple
 
 CHAIN = "Other"
 GLUE = "Glue"

@@ -5,8 +5,9 @@ A `symbol` is a name as the table spells it (`ISD::ADD`, `NVPTX::ADDi32rr`); a `
 
 from __future__ import annotations
 
-from typing import Final, NamedTuple
+from typing import Final
 
+from isel.support.tuples import NamedTuple
 from isel.table.modes import type_set_text
 
 # What a Tree is. The first five are printed in parentheses, with their children.

@@ -10,9 +10,10 @@ from abc import ABC, abstractmethod
 from collections import ChainMap
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Final, Generic, NamedTuple, TypeVar
+from typing import Any, Final, Generic, TypeVar
 
 from isel.support.monitor import Monitor
+from isel.support.tuples import NamedTuple
 from isel.table.description import (
     ComplexPattern,
     DroppedPattern,

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from typing import NamedTuple
 
 from isel.dag.opcodes import name_for
+from isel.support.tuples import NamedTuple
 from isel.table import description
 from isel.table.description import PatternInfo, Place, PredicateUse, Tree
 from isel.table.model import Table

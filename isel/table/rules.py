@@ -13,8 +13,9 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
+from isel.support.tuples import NamedTuple
 from isel.table.model import Table
 from isel.table.steps import (
     AT_CURRENT,

@@ -13,8 +13,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from types import MappingProxyType
-from typing import NamedTuple
 
+from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import POINTER
 from isel.table.modes import is_by_mode
 
@@ -25,6 +25,7 @@ CHAIN = 1
 GLUE_INPUT = 2
 GLUE_OUTPUT = 4
 MEMREFS = 8
+VARIADIC = 16  # the flags from here up hold `Step.variadic`
 
 
 class Role(Enum):

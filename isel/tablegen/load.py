@@ -7,12 +7,13 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from isel.support import collector
 from isel.support.diagnostics import IselError, IselErrors, Location, Note, Reporter
 from isel.support.releases import NEWEST_SOURCES, OLDEST
 from isel.support.source import StrPath, display_name, read_bytes
+from isel.support.tuples import NamedTuple
 from isel.tablegen import prelude
 from isel.tablegen.errors import TableGenError, VocabularyError
 from isel.tablegen.eval.context import Context
@@ -80,7 +81,7 @@ def load_records(
     read_once = cache(read_bytes)  # a pipe cannot be read again
 
     def load(evaluator: Evaluator | None, *more_macros: str) -> _Outcome:
-        reader = Preprocessor(folders, [*macros, *more_macros], read_once, evaluator and evaluator.passage)
+        reader = Preprocessor(folders, [*macros, *more_macros], read_once, evaluator.passage if evaluator else None)
         return _load(reader, os.fspath(path), llvm, reporter, progress, evaluator)
 
     outcome = load(evaluator)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 from isel.support.diagnostics import IselError, Location, Note, did_you_mean
 from isel.support.includes import Include
+from isel.support.tuples import NamedTuple
 from isel.tablegen.schema import Schema
 from isel.tablegen.spelling import Code, Speller, brief, spell
 from isel.tablegen.syntax.preprocessor import InputFile

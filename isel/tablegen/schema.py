@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from isel.support.diagnostics import Location
+from isel.support.tuples import NamedTuple
 from isel.tablegen.errors import TableGenError
 from isel.tablegen.types import ANY_RECORD, ClassInfo, Type, record_type
 

@@ -17,8 +17,9 @@ Values are immutable, and shared freely between records.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
+from isel.support.tuples import NamedTuple
 from isel.tablegen.spelling import Code, Speller, spell
 
 Value: TypeAlias = Any  # one of the above; the language is checked as it runs, so a union would only add casts

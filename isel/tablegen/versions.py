@@ -8,10 +8,10 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from isel.support.releases import NEWEST, OLDEST
 from isel.support.source import SourceFile
+from isel.support.tuples import NamedTuple
 from isel.tablegen.prelude import is_in_prelude
 
 

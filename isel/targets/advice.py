@@ -8,12 +8,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import NamedTuple
 
 from isel.cxx.values import Unknown
 from isel.dag.nodes import Node
 from isel.select.settings import Settings
 from isel.select.subtarget import Subtarget, split_features
+from isel.support.tuples import NamedTuple
 from isel.table.model import Table
 
 _MOST_FEATURES_CHANGED = 4

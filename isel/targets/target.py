@@ -11,9 +11,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from isel.llvm.trials.rules import TrialRules
+from isel.support.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from isel.dag.nodes import Dag, Node

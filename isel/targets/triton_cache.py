@@ -7,10 +7,10 @@ import os
 import re
 from contextlib import suppress
 from glob import escape, glob
-from typing import NamedTuple
 
 from isel.support.diagnostics import IselError, Location, Note
 from isel.support.source import read_bytes
+from isel.support.tuples import NamedTuple
 
 IR_SUFFIX = ".llir"
 

@@ -7,7 +7,9 @@ reports as the cause only the obstacles whose removal makes the instruction appe
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from isel.support.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from isel.machine.code import Code, Statement

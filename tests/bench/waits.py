@@ -55,10 +55,8 @@ def edited(text, target, number):
     _, _, registers, instructions = TARGETS[target]
     instruction = list(instructions)[number % 2]
     operands = f"{registers}:$a, {registers}:$b"
-    added = "".join(
-        f"let AddedComplexity = {900 + number + more} in def : Pat<(i64 (add {operands})), ({instruction} {operands})>;\n"
-        for more in range(1 + number % 2)
-    )
+    pattern = f"def : Pat<(i64 (add {operands})), ({instruction} {operands})>;\n"
+    added = "".join(f"let AddedComplexity = {900 + number + more} in {pattern}" for more in range(1 + number % 2))
     return re.sub(r"(?m)^(?=def : Pat<)", lambda _: added, text, count=1), instructions[instruction]
 
 

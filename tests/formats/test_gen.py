@@ -14,6 +14,7 @@ from isel.formats.checkout import find_target
 from isel.formats.load import load_table
 from isel.formats.source import Source
 from isel.support.diagnostics import IselError
+from isel.support.store import digest
 from isel.table import bundled
 from tests.support.inc_text import elements
 
@@ -82,7 +83,7 @@ def test_the_cache_drops_what_was_used_longest_ago(tmp_path, monkeypatch):
     monkeypatch.setattr("isel.support.store.MAX_SIZE", 2500)
     source = Source("<stdin>", "-", b"", (), (), None)
     for key in "abc":
-        cache.store(source, key, cache.Entry(b"x" * 1000, [cache.Dependency(-1, "", cache.digest(b""), "<stdin>")], []))
+        cache.store(source, key, cache.Entry(b"x" * 1000, [cache.Dependency(-1, "", digest(b""), "<stdin>")], []))
         for entry in tmp_path.glob("tables/*"):
             os.utime(entry, (0, entry.stat().st_mtime - 10))
     assert [cache.lookup(source, key) is not None for key in "abc"] == [False, True, True]

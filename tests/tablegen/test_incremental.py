@@ -17,7 +17,7 @@ class Box<int n> { int N = n; string Own = NAME; }
 class Holder<Box b> { Box Inner = b; int N = !add(b.N, 1); list<Box> Many = !foreach(i, [1, 2], Box<i>); }
 class Ahead { int A = 1; }
 def op; def box : Box<1>;
-multiclass Pair<int n> { def : Box<n>; def _named : Holder<Box<n>>; def _cast : Holder<!cast<Holder>(NAME # _named).Inner>; }
+multiclass Pair<int n> { def : Box<n>; def _b : Holder<Box<n>>; def _c : Holder<!cast<Holder>(NAME # _b).Inner>; }
 defvar global = 3;
 """
 STATEMENTS = [

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 from isel.compiler.faults import pattern_error
 from isel.compiler.inference.nodes import Constraint, Node
 from isel.compiler.inference.rules import Contradiction
 from isel.compiler.inference.solver import Inference, apply_once
 from isel.support.diagnostics import IselError, Note
+from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import shape
 from isel.table import description as kinds
 from isel.tablegen.records import Record

@@ -9,8 +9,9 @@ from __future__ import annotations
 
 from functools import lru_cache
 from operator import call
-from typing import NamedTuple, TypeAlias, TypeVar, cast
+from typing import TypeAlias, TypeVar, cast
 
+from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import CHAIN, GLUE
 from isel.table.description import ComplexPattern, NodePredicate, Transform
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from isel.compiler.faults import PatternFault
 from isel.compiler.inference.instructions import InstructionCall, OperandKind
 from isel.compiler.inference.nodes import Node
@@ -11,6 +9,7 @@ from isel.compiler.inference.symbols import Fragment, Leaf
 from isel.compiler.patterns.fragments import Fragments
 from isel.compiler.patterns.reader import Reader
 from isel.support.diagnostics import did_you_mean
+from isel.support.tuples import NamedTuple
 from isel.table import description as kinds
 from isel.tablegen.records import Record
 from isel.tablegen.values import Dag, Value

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from isel.compiler.faults import PatternFault
 from isel.compiler.inference.nodes import Node
@@ -18,6 +17,7 @@ from isel.compiler.patterns.reader import Reader, mentions_null_frag
 from isel.compiler.patterns.terms import Pattern, Term
 from isel.compiler.patterns.variants import misplaced_constant
 from isel.support.monitor import Monitor, counted
+from isel.support.tuples import NamedTuple
 from isel.table import description as kinds
 from isel.tablegen.records import Record
 

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from isel.compiler.target.registers import RegisterFile
 from isel.compiler.target.typesets import TypeUniverse, members
+from isel.support.tuples import NamedTuple
 from isel.table.modes import DEFAULT_MODE
 from isel.tablegen.records import Record
 

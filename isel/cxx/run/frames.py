@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from isel.cxx.host import Host
 from isel.cxx.kinds import Kind
 from isel.cxx.places import Operand, Place, Store
 from isel.cxx.text import syntax
 from isel.cxx.values import CxxValue, Object, StuckError, Unknown, truth
+from isel.support.tuples import NamedTuple
 
 MAX_STEPS = 100_000  # statements and calls, for one predicate or one node
 MAX_GUESSES = 400  # unknown conditions that are followed both ways, likewise

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from typing import Any, NamedTuple
+from typing import Any
 
 from isel.cxx.places import Cell, Operand, Place, value_of
 from isel.cxx.run.frames import Choices, Frame, Machine, Mark
 from isel.cxx.values import AbortError, CxxValue, Object, StuckError, Unknown, UnknownError
+from isel.support.tuples import NamedTuple
 
 MAX_PATHS = 64
 

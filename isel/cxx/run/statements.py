@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from isel.cxx.arithmetic import binary
 from isel.cxx.kinds import Kind, NumberKind
@@ -15,6 +15,7 @@ from isel.cxx.run.paths import run_both
 from isel.cxx.text import syntax
 from isel.cxx.text.syntax import Statement
 from isel.cxx.values import CxxValue, Enumerator, Object, StuckError, Unknown, Unnumbered, elements, integer, truth
+from isel.support.tuples import NamedTuple
 
 
 def execute(node: Statement, frame: Frame) -> str | None:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Final, NamedTuple
+from typing import Final
+
+from isel.support.tuples import NamedTuple
 
 FUNCTION: Final = "f"
 PROTOTYPE: Final = "p"  # only those with default arguments

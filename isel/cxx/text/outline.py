@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from itertools import accumulate
-from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -13,6 +12,7 @@ from isel.cxx.text.entries import ALIAS, CLASS, ENUM, ENUMERATOR, FUNCTION, MACR
 from isel.cxx.text.grammar import concrete_tree, plain_name, text_of
 from isel.cxx.text.parser import declarator_chain
 from isel.cxx.text.preprocess import clean, without_bodies
+from isel.support.tuples import NamedTuple
 
 _CLASSES = ("class_specifier", "struct_specifier")
 

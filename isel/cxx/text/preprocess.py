@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import NamedTuple
+
+from isel.support.tuples import NamedTuple
 
 MAX_EXPANSION = 1 << 18  # tokens for one use, and characters for one declaration
 

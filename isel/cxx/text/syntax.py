@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
+
+from isel.support.tuples import NamedTuple
 
 INCLUDED = "__included__"  # the enumerator that stands for those which an #include brings
 

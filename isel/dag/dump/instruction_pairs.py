@@ -8,13 +8,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from isel.dag.floats import float_value, seven_digits
 from isel.dag.machine_code import LoggedInstruction
 from isel.dag.nodes import CONSTANTS, FLOAT_CONSTANTS, Dag, Node, Symbol, Value, is_chain
 from isel.ir.literals import older_spelling
 from isel.ir.syntax import double_bits, narrowed
+from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import GLUE
 
 Use: TypeAlias = tuple[Node, int]  # a user, and the position of the operand

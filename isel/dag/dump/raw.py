@@ -11,7 +11,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import NamedTuple
+
+from isel.support.tuples import NamedTuple
 
 _SEALED = r"isel_sealed_((?:[0-9a-f]{2})*+)_"
 _PLAIN = r"[\w.$-]*+"

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from isel.formats.compact import format as compact_format
 from isel.formats.compact.format import EXPLICIT_CHILD, JUMP, KINDS, LABEL_POOLS, SUBJECT_SHIFT
 from isel.formats.operands import read_operands, read_variable
 from isel.formats.safety import TableFault, effect_of, state_after
+from isel.support.tuples import NamedTuple
 from isel.table.model import Table
 from isel.table.steps import BRANCHES, CURRENT, FINISHING, Op, Step
 

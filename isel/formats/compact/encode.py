@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
 
 from isel.formats.compact.format import EXPLICIT_CHILD, JUMP, KINDS, LABEL_POOLS, SUBJECT_SHIFT, SYMBOLIC_INTEGER
 from isel.formats.compact.plan import Run, plan
 from isel.formats.compact.rows import rows
 from isel.formats.operands import variable, write_operands
 from isel.support.monitor import SILENT, Monitor
+from isel.support.tuples import NamedTuple
 from isel.table.model import COMPACT, LLVM_LAYOUT, Table
 from isel.table.steps import BRANCHES, Op, Step
 

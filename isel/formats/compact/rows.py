@@ -7,11 +7,12 @@ exclude each other.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from isel.formats.layout.decode import LayoutSteps
 from isel.support.diagnostics import IselError, Location
 from isel.support.monitor import Monitor
+from isel.support.tuples import NamedTuple
 from isel.table.model import Table
 from isel.table.rules import Path, Rule, flatten
 from isel.table.steps import AT_CURRENT, CHECK_OF_SWITCH, CURRENT, MOVES, SWITCHES, Op, Step, is_fixed_type

@@ -10,7 +10,7 @@ import json
 from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from isel.formats.convert import Converter
 from isel.formats.excerpt.table import excerpt
@@ -18,6 +18,7 @@ from isel.formats.isel_file import read_isel, write_isel
 from isel.support import collector
 from isel.support.diagnostics import IselError
 from isel.support.monitor import Monitor
+from isel.support.tuples import NamedTuple
 from isel.table.description import Instruction
 from isel.table.model import LLVM_LAYOUT, Table, instruction_sections
 

@@ -10,10 +10,11 @@ from bisect import bisect_right
 from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 from isel.support.lazy import GrowingSequence
 from isel.support.monitor import Monitor
+from isel.support.tuples import NamedTuple
 from isel.table.description import Instruction, PatternInfo
 from isel.table.model import LLVM_LAYOUT, Table
 from isel.table.steps import CODE_SECTIONS, NOWHERE, Op, Step

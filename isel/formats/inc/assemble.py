@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from typing import Any, NamedTuple
+from typing import Any
 
 from isel.formats.inc.scan import Element, Scan
 from isel.formats.layout import versions
@@ -24,6 +24,7 @@ from isel.formats.operands import (
 from isel.formats.pools import Pools
 from isel.support.diagnostics import IselError, did_you_mean
 from isel.support.releases import NEWEST_TABLE, OLDEST
+from isel.support.tuples import NamedTuple
 from isel.table.model import LLVM_LAYOUT, PatternComment
 from isel.table.steps import BRANCHES, FINISHING, Op
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import Any
 
 from isel.formats.encoded import EncodedTable
 from isel.formats.inc import version as inc_version
@@ -17,6 +17,7 @@ from isel.formats.safety import TableFault
 from isel.support.diagnostics import IselError, Location, Note
 from isel.support.monitor import SILENT, Monitor
 from isel.support.releases import OLDEST
+from isel.support.tuples import NamedTuple
 from isel.table.model import Header, Table
 from isel.table.steps import Op
 

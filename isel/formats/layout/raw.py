@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from math import ceil
-from typing import Any, NamedTuple
+from typing import Any
 
 from isel.cxx.values import CONDITION_CODES
 from isel.formats.encoded import EncodedTable
@@ -16,6 +16,7 @@ from isel.formats.layout.numbers import opcode_order
 from isel.formats.layout.type_numbers import type_numbers
 from isel.formats.layout.versions import closing
 from isel.formats.operands import read_variable
+from isel.support.tuples import NamedTuple
 from isel.table.description import ComplexPattern, NodePredicate, Transform
 from isel.table.model import LLVM_LAYOUT, Header, PatternComment, Table
 from isel.table.modes import unnamed_by_mode

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
 from isel.formats.operands import BYTE, EXTENDED, FIRST, LISTED, ROTATED, VARIABLE, WORD, WRAPPED, Field, field
+from isel.support.tuples import NamedTuple
 from isel.table.steps import CHAIN, CURRENT, GLUE_INPUT, GLUE_OUTPUT, MEMREFS, Op, Step
 
 # The first version with each change.

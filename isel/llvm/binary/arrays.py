@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Final, NamedTuple
+from typing import Final
+
+from isel.support.tuples import NamedTuple
 
 # One of each for a target. The key of such an array is "TARGET.NAME".
 MATCHER: Final = "MatcherTable"

@@ -6,11 +6,11 @@ import json
 import os
 import subprocess
 import sys
-from typing import NamedTuple
 
 from isel.dag.opcodes import symbol_for
 from isel.llvm.binary import operations22
 from isel.llvm.binary.library import Library
+from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import from_dump
 
 _ABSTRACT_TYPES = ("cPTR", "token", "Metadata", "pAny", "vAny", "fAny", "iAny", "iPTR", "Any")

@@ -9,11 +9,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from hashlib import sha256
 from mmap import mmap
-from typing import NamedTuple
 
 from isel.llvm.binary.arrays import Arrays, NotUnderstood
 from isel.support.diagnostics import IselError
 from isel.support.source import cache_directory, write_atomically
+from isel.support.tuples import NamedTuple
 
 _FORMAT = 1
 _VERSION = rb"LLVM(?: version )?(\d\d\.\d+\.\d+\w*)(?: \(([0-9a-f]{8}))?"

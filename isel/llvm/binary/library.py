@@ -11,13 +11,13 @@ from functools import cache, cached_property
 from importlib.util import find_spec
 from itertools import takewhile
 from mmap import ACCESS_READ, mmap
-from typing import NamedTuple
 
 from isel.llvm.binary import arrays
 from isel.llvm.binary.arrays import NotUnderstood
 from isel.llvm.binary.index import index_of
 from isel.llvm.binary.signatures import TELLING, Packing, Signature, read_signature
 from isel.support.diagnostics import IselError, Location, did_you_mean
+from isel.support.tuples import NamedTuple
 
 OLDEST = 22  # before it, most targets' node names are machine code
 

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from itertools import chain, repeat
-from typing import Final, NamedTuple, TypeAlias
+from typing import Final, TypeAlias
 
 from isel.llvm.binary.arrays import NotUnderstood
+from isel.support.tuples import NamedTuple
 
 # How a `Derived` type follows from an overloaded one.
 SAME: Final = "same"

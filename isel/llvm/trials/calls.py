@@ -10,12 +10,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice, product
-from typing import NamedTuple
 
 from isel.llvm.binary.signatures import Signature
 from isel.llvm.trials.rules import TrialRules
 from isel.llvm.trials.runner import Trials
 from isel.llvm.trials.samples import Sample, function, ir_type
+from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import shape
 
 _VECTORS = "v4i32 v4f32 v8i16 v16i8 v8f16 v2i64 v2f64 v8bf16"

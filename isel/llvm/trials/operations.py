@@ -14,11 +14,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
-from typing import NamedTuple
 
 from isel.ir.syntax import NAME
 from isel.llvm.run import Codegen
 from isel.llvm.trials.runner import Trials, first_line
+from isel.support.tuples import NamedTuple
 
 _ARITHMETIC = "add|sub|mul|[su]div|[su]rem|shl|[la]shr|and|or|xor|fadd|fsub|fmul|fdiv|frem|fneg"
 _CASTS = "trunc|[sz]ext|fptrunc|fpext|fpto[su]i|[su]itofp|bitcast|addrspacecast"

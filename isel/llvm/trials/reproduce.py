@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import NamedTuple
 
 from isel.dag.nodes import UNKNOWN, Node
 from isel.llvm.binary.library import Library
@@ -15,6 +14,7 @@ from isel.llvm.trials.calls import Calls, Choice
 from isel.llvm.trials.runner import Trials
 from isel.llvm.trials.samples import Sample, ir_type
 from isel.llvm.trials.subtargets import Subtargets, flags_of, likeness, with_flags
+from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import CHAIN, shape
 
 _MOST_TRIALS = 220  # in the search for a function that fails so

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from isel.support.tuples import NamedTuple
 
 
 class TrialRules(NamedTuple):

@@ -9,11 +9,12 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
-from typing import NamedTuple, Self
+from typing import Self
 
 from isel.llvm.engines import LLVMLITE, TRITON
 from isel.llvm.run import STEPS, Codegen, Llvm
 from isel.support.diagnostics import IselError
+from isel.support.tuples import NamedTuple
 
 _LAST_WORDS = r"(?m)^(?:LLVM ERROR: |\S*llc\S*: |error: |UNREACHABLE |.{0,400}: Assertion `)"
 _AFTER_THE_MESSAGE = r"(?:^|\n)(?:PLEASE submit|Stack dump:)"

@@ -16,15 +16,15 @@ from isel.select.matcher.chains import joined, move_chain_users
 from isel.select.matcher.match import Match
 from isel.support.valuetypes import CHAIN, GLUE
 from isel.table.steps import CHAIN as CHAIN_FLAG
-from isel.table.steps import GLUE_INPUT, GLUE_OUTPUT, MEMREFS, Op, Step, UnhandledStepError, is_fixed_type
+from isel.table.steps import GLUE_INPUT, GLUE_OUTPUT, MEMREFS, VARIADIC, Op, Step, UnhandledStepError, is_fixed_type
 
 _CONVERTED = CONSTANTS | FLOAT_CONSTANTS
+_MORPH_NODE_TO = Op.MORPH_NODE_TO  # looking up a member of an enumeration is slow
 
 
 def build(context: Context, root: Node, match: Match, listener: Listener | None = None) -> Node:
     """Returns the node that stands for the root. Raises `UnknownError`, before any change, for an unknown transform."""
-    slots, glue = list(match.slots), match.glue
-    chains = match.chains
+    slots, glue, chains = list(match.slots), match.glue, match.chains
     chain = None if chains is None else chains[0] if len(chains) == 1 else joined(context, chains)
     for step in match.plan[:-1]:
         if make := _OPERAND_MAKERS.get(step.op):
@@ -42,10 +42,10 @@ def build(context: Context, root: Node, match: Match, listener: Listener | None 
         else:
             raise UnhandledStepError(step)
     step = match.plan[-1]
-    if step.op is Op.MORPH_NODE_TO:
+    if step.op is _MORPH_NODE_TO:
         types, operands, memory = _node_parts(context, step, root, slots, chain, glue, match.memory)
         node = context.morph(root, step.symbol, types, operands, memory)
-        if match.chained not in ((), (root,)) and (chain := _chain_and_glue(step, node, chain, glue)[0]) is not None:
+        if chains and match.chained != (root,) and (chain := _chain_and_glue(step, node, chain, glue)[0]) is not None:
             move_chain_users(context, [value.node for value in match.chained if value.node is not root], chain)
         return node
     if step.op is Op.COMPLETE_MATCH:
@@ -54,7 +54,7 @@ def build(context: Context, root: Node, match: Match, listener: Listener | None 
 
 
 def _integer(context: Context, step: Step, slots: Sequence[Value]) -> Value:
-    type = context.actual_type(step.types[0])
+    type = step.types[0] if _are_fixed(step.types) else context.actual_type(step.types[0])
     if step.symbol and (number := context.symbol_value(step.symbol)) is not None:
         return context.constant(number, type)
     if step.symbol:  # a register class or subregister index, whose number the table does not hold
@@ -95,11 +95,11 @@ def _node_parts(
 ) -> tuple[tuple[str, ...], list[Value], Sequence[MemoryOperand]]:
     """The types, operands and memory operands of the instruction that a step makes."""
     types = step.types if _are_fixed(step.types) else tuple(map(context.actual_type, step.types))
-    operands = list(map(slots.__getitem__, step.slots))
+    operands = [slots[slot] for slot in step.slots]
     flags = step.flags
     if not flags:
         return types, operands, ()
-    if step.variadic is not None:
+    if flags >= VARIADIC and step.variadic is not None:
         for operand in root.operands[step.variadic + bool(flags & CHAIN_FLAG) :]:
             if operand.type == GLUE:
                 break

@@ -11,6 +11,7 @@ from isel.dag.nodes import CONSTANTS, FLOAT_CONSTANTS, UNKNOWN, Node, Value
 from isel.select.context import Context
 from isel.select.hooks import call_hook
 from isel.select.matcher.chains import fold_obstacle, input_chains
+from isel.select.speed.conditions import answer_of_hook
 from isel.support.valuetypes import POINTER, shape, zero_extend
 from isel.table.steps import CHECK_OF_SWITCH, Op, Step, UnhandledStepError
 
@@ -107,7 +108,10 @@ class Checks:
         """A pattern predicate, which is the same for every node of a function."""
         answer = self._conditions.get(number)
         if answer is None:
-            answer = self._conditions[number] = self.context.cxx.pattern_predicate(self._table.conditions[number])
+            code = self._table.conditions[number]
+            if (answer := answer_of_hook(self.context, code)) is None:
+                answer = self.context.cxx.pattern_predicate(code)
+            self._conditions[number] = answer
         return answer
 
     def node_predicate(self, number: int, value: Value, operands: Sequence[Value] | None = None) -> Answer:

@@ -21,7 +21,7 @@ same thing. Two unknown checks are taken to be independent, which errs toward "u
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple, assert_never
+from typing import assert_never
 
 from isel.cxx.values import Unknown
 from isel.dag.nodes import UNKNOWN, Node, Value
@@ -31,6 +31,7 @@ from isel.select.events import Failure, Listener, Mismatch
 from isel.select.matcher import mismatch
 from isel.select.matcher.checks import Answer, Checks, Label, Stack, placeholder
 from isel.select.matcher.match import NOT_BUILT, Match
+from isel.support.tuples import NamedTuple
 from isel.table.steps import CURRENT, FAST_CHECKS, NOWHERE, Op, Role, Step, UnhandledStepError
 
 

@@ -11,6 +11,7 @@ from isel.select.matcher.checks import Answer, placeholder
 from isel.table.steps import FINISHING, NOWHERE, Op, Step, UnhandledStepError
 
 NOT_BUILT = placeholder()
+_CAPTURE_GLUE_INPUT = Op.CAPTURE_GLUE_INPUT  # looking up a member of an enumeration is slow
 
 
 class Match:
@@ -32,10 +33,10 @@ class Match:
 
     def take_from(self, node: Node, step: Step) -> Answer:
         """Run a step that keeps something of a node, other than a value for a slot."""
-        if step.op is Op.RECORD_MEMREF:
-            self.memory += node.memory_operands[:1]
-        elif step.op is Op.CAPTURE_GLUE_INPUT:
+        if step.op is _CAPTURE_GLUE_INPUT:
             self.glue = node.glue or self.glue
+        elif step.op is Op.RECORD_MEMREF:
+            self.memory += node.memory_operands[:1]
         elif step.op is not Op.CAPTURE_DEACTIVATION_SYMBOL:
             raise UnhandledStepError(step)
         elif any(operand.node.opcode == "ISD::DEACTIVATION_SYMBOL" for operand in node.operands):

@@ -9,12 +9,13 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from typing import Final, NamedTuple
+from typing import Final
 
 from isel.dag.dump.syntax import Head, NodeSyntaxError, parse_leaf, parse_line
 from isel.dag.dump.text import DumpText, without_addresses
 from isel.dag.opcodes import folded, symbol_for
 from isel.support.diagnostics import IselError, Location, Note
+from isel.support.tuples import NamedTuple
 from isel.table.model import Table
 from isel.table.steps import FAST_CHECKS, FINISHING, NOWHERE, Op, Role, Step
 

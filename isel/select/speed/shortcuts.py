@@ -12,7 +12,7 @@ Whatever is unknown or rare, and a node that nothing matches, is left to the int
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import TypeAlias
 
 from isel.cxx.values import Unknown
@@ -54,24 +54,29 @@ class _Winner:
         self._position = position
         self._plan = rule.actions
         self._slots = rule.slots
+        # Where no slot lies deeper than the root's operands, one call picks them all out of `(NOT_BUILT, root, ...)`.
+        is_shallow = all(len(path or ()) < 2 for path in rule.slots)
+        places = [0 if path is None else 2 + path[0] if path else 1 for path in rule.slots]
+        self._pick = itemgetter(*places) if is_shallow and len(places) > 1 else None
         self._takers = [(it, path) for it, path in rule.steps if it.op.role is Role.RECORD and it.op is not Op.RECORD]
         self._complex = [check.step for check in rule.checks if check.op is Op.CHECK_COMPLEX_PAT]
-        self._merges = [check for check in rule.checks if check.op is Op.EMIT_MERGE_INPUT_CHAINS]
+        merges = [check for check in rule.checks if check.op is Op.EMIT_MERGE_INPUT_CHAINS]
+        self._merges = [(merge.step.next, merge.others) for merge in merges]
 
     def match(self, root: Node, given: _Given) -> Match | None:
         match = Match()
         match.position = self._position
         match.plan = self._plan
-        match.slots = slots = _values_at(root, self._slots)
+        match.slots = self._pick((NOT_BUILT, root) + root.operands) if self._pick else _values_at(root, self._slots)  # noqa: RUF005
         for step, path in self._takers:
             if match.take_from(_value_at(root, path).node if path else root, step) is not True:
                 return None
         for step in self._complex:
-            operands = given[step.next]
-            slots[step.recorded : step.recorded + len(operands)] = operands
-        for merge in self._merges:
-            if merge.step.next in given:
-                match.chained, match.chains = tuple(_values_at(root, merge.others)), given[merge.step.next]
+            operands, slots = given[step.next], match.slots
+            match.slots = (*slots[: step.recorded], *operands, *slots[step.recorded + len(operands) :])
+        for position, chained in self._merges:
+            if position in given:
+                match.chained, match.chains = tuple(_values_at(root, chained)), given[position]
             else:  # the root's chain alone, which was not asked about
                 match.chained, match.chains = (root,), own_chain(root)
         return match
@@ -119,8 +124,7 @@ class Shortcuts:
                 else:
                     seen = at.test(at.step, value) if at.test else self._evaluate(at, root, given)
             at = at.following.get(seen) or self._extend(kind, root, at, seen)
-        assert not isinstance(at, _Question)
-        return at.match(root, given)
+        return at.match(root, given)  # type: ignore[union-attr]
 
     def _evaluate(self, question: _Question, root: Node, given: _Given) -> object:
         step = question.step

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from isel.support.tuples import NamedTuple
 from isel.tablegen.errors import TableGenError
 from isel.tablegen.eval.arguments import Use
 from isel.tablegen.eval.bits import Span

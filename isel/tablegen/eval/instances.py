@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from isel.support.tuples import NamedTuple
 from isel.tablegen.eval.keeper import RecordKeeper
 from isel.tablegen.eval.operators.operations import free_variables
 from isel.tablegen.eval.resolvers import (

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from bisect import insort
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from isel.support.diagnostics import did_you_mean
+from isel.support.tuples import NamedTuple
 from isel.tablegen.errors import TableGenError, VocabularyError
 from isel.tablegen.eval.bits import BitsTerm, Span, overwrite
 from isel.tablegen.eval.casts import STUCK, coerce, describe, fit

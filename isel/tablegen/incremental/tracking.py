@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import ValuesView
 from itertools import repeat
 from operator import is_
-from typing import Any, NamedTuple
+from typing import Any
+
+from isel.support.tuples import NamedTuple
 
 _ABSENT = object()
 

@@ -6,11 +6,11 @@ import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
-from typing import NamedTuple
 
 from lark import Lark, Token, UnexpectedToken
 
 from isel.support.source import bundled_path, read_text
+from isel.support.tuples import NamedTuple
 from isel.tablegen.errors import TableGenError
 from isel.tablegen.syntax.builder import StatementEnded, TreeBuilder
 from isel.tablegen.syntax.lexer import BROKEN, END, IGNORED, Tokens

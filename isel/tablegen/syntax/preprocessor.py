@@ -9,11 +9,11 @@ import hashlib
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
 
 from isel.support.diagnostics import IselError, did_you_mean
 from isel.support.includes import Include, find_include, places_to_look
 from isel.support.source import SourceFile, decode, display_name, read_bytes
+from isel.support.tuples import NamedTuple
 from isel.tablegen.syntax.lexer import BROKEN, CODE, END, FLAT_COMMENT, STRING, Passage, Tokens
 
 MAX_INCLUDE_DEPTH = 100

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from isel.dag.nodes import CONSTANTS, Node, Value
 from isel.select.context import Context
 from isel.select.hook_context import Account
 from isel.select.hooks import Hooks
+from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import shape, zero_extend
 from isel.targets.nvptx.shapes import known
 

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import re
 from functools import cache
-from typing import NamedTuple
 
+from isel.support.tuples import NamedTuple
 from isel.targets.nvptx.gpus import split_gpu
 
 

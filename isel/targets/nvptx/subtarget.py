@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Final, NamedTuple
+from typing import Final
 
 from isel.select.settings import Settings
 from isel.select.subtarget import Subtarget, split_features
 from isel.support.diagnostics import IselError, Reporter, did_you_mean
+from isel.support.tuples import NamedTuple
 from isel.table.model import Table
 from isel.targets.nvptx import gpus
 from isel.targets.nvptx.ir_settings import with_known_ptx

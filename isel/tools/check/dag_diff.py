@@ -6,10 +6,9 @@ the other side, but always the same one.
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from isel.dag.dump.printer import format_node
 from isel.dag.nodes import Dag, Node, Value
+from isel.support.tuples import NamedTuple
 
 
 class Difference(NamedTuple):

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
+from isel.support.tuples import NamedTuple
 from isel.tools.compare.lines import SourceLine
 from isel.tools.compare.reasons import Reason
 

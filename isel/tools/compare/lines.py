@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from isel.machine.code import Statement
 from isel.machine.sources import line_of
+from isel.support.tuples import NamedTuple
 
 SourceLine: TypeAlias = tuple[str, int]
 _NO_LINE = "", 0

@@ -8,9 +8,10 @@ the other side's DAG cannot have had such a node.
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import Final, NamedTuple
+from typing import Final
 
 from isel.machine.code import Statement
+from isel.support.tuples import NamedTuple
 from isel.table.pattern_text import PatternText, describe
 from isel.tools.compare.side import Side, Trial
 

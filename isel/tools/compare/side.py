@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from isel.dag.dump.printer import format_dag
 from isel.dag.dump.reader import parse_dags
@@ -17,6 +17,7 @@ from isel.select.selector import Selector
 from isel.session.blocks import BEFORE_SELECTION
 from isel.session.session import Session
 from isel.support.diagnostics import Reporter
+from isel.support.tuples import NamedTuple
 from isel.table.rules import rule_at
 from isel.tools.explain.explanation import FAILS, Row
 from isel.tools.explain.rows import lined_up

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from isel.dag.opcodes import name_for
 from isel.select import events
 from isel.select.origins import REPLAYED_CHECKS, REPLAYED_INSTRUCTION
+from isel.support.tuples import NamedTuple
 from isel.table.bundled import path_of_place
 from isel.table.description import INTEGER, Place
 from isel.table.model import Table

@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from difflib import SequenceMatcher
 from operator import attrgetter
-from typing import NamedTuple
 
+from isel.support.tuples import NamedTuple
 from isel.table.model import Table
 
 

@@ -10,8 +10,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations, zip_longest
-from typing import Final, NamedTuple
+from typing import Final
 
+from isel.support.tuples import NamedTuple
 from isel.table import description
 from isel.table.description import Tree
 from isel.table.model import Table

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import tee
-from typing import NamedTuple
 
 from isel.dag.nodes import Dag, Node
 from isel.select import events
@@ -13,6 +12,7 @@ from isel.session.input import Input
 from isel.session.request import Request
 from isel.session.session import Session
 from isel.support.diagnostics import Reporter
+from isel.support.tuples import NamedTuple
 from isel.table.model import Table
 
 _FOLDED = "part of another node's instruction"

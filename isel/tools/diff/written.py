@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
-from typing import NamedTuple
 
+from isel.support.tuples import NamedTuple
 from isel.table.model import Table
 from isel.table.pattern_text import PatternText
 

@@ -11,9 +11,9 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from isel.support.diagnostics import IselError, Location
+from isel.support.tuples import NamedTuple
 
 _DIRECTIVE = re.compile(r"\s*(?:;|#|//)\s*(isel|expect):(.*)")
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from isel.dag.dump.printer import format_node
 from isel.dag.nodes import UNKNOWN, Node
 from isel.dag.versions import ATOMIC_VALUE_FIRST_SINCE
 from isel.select.settings import Settings
 from isel.session.request import Request
+from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import shape
 from isel.table.model import Table
 from isel.targets.registry import DEFAULT, TARGETS, target_named, target_of_triple

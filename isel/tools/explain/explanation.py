@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
 from isel.support.diagnostics import Location
+from isel.support.tuples import NamedTuple
 from isel.table.pattern_text import PatternText
 
 GATED: Final = "gated"  # a pattern fits, but its predicate is false

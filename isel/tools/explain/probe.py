@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from isel.dag.dump.reader import parse_tree
 from isel.dag.nodes import Node
@@ -15,6 +14,7 @@ from isel.select.selector import Selector
 from isel.select.settings import Settings
 from isel.select.vocabulary import Vocabulary
 from isel.support.diagnostics import IselError
+from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import shape
 from isel.table.description import Intrinsic
 from isel.table.model import Table

@@ -7,11 +7,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
-from typing import NamedTuple
 
 from isel.cxx.values import Unknown
 from isel.select import events
 from isel.select.settings import Settings
+from isel.support.tuples import NamedTuple
 from isel.table.pattern_text import describe
 from isel.table.rules import Rule, intrinsic_operand
 from isel.table.shapes import shape_of

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from functools import cache
-from typing import NamedTuple
 
 from isel.formats.load import load_table
 from isel.select.hooks import Hooks
 from isel.select.settings import Settings
 from isel.session.request import Request
 from isel.support.releases import NEWEST
+from isel.support.tuples import NamedTuple
 from isel.table.model import Table
 from isel.targets.advice import Advisor, FirstSupport
 from isel.targets.registry import hooks_for, target_of

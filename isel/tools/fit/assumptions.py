@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from isel.cxx.values import Unknown
 from isel.dag.nodes import Node, Value
 from isel.select.context import Context
 from isel.select.matcher.checks import Answer, Checks
+from isel.support.tuples import NamedTuple
 
 
 class Assumption(NamedTuple):

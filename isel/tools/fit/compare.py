@@ -7,12 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import NamedTuple
 
 from isel.cxx.values import Unknown, UnknownError
 from isel.dag.nodes import Node, Value
 from isel.select.context import Context
 from isel.select.matcher.checks import Checks, Stack
+from isel.support.tuples import NamedTuple
 from isel.table.pattern_text import operand_name
 from isel.table.rules import Check, Path, Rule
 from isel.table.steps import CODE_CHECKS, Op

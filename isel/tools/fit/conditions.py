@@ -9,11 +9,12 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from isel.cxx.text import syntax
 from isel.cxx.text.parser import parse_code
 from isel.select.settings import Settings
+from isel.support.tuples import NamedTuple
 from isel.table.description import Feature
 from isel.table.model import Table
 

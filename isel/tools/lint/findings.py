@@ -13,12 +13,13 @@ from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping
 from functools import cache
 from itertools import chain
-from typing import Final, NamedTuple
+from typing import Final
 
 from isel.select.hooks import Hooks
 from isel.select.settings import Settings
 from isel.support.diagnostics import Reporter
 from isel.support.monitor import Monitor, Silent, counted
+from isel.support.tuples import NamedTuple
 from isel.table import description
 from isel.table.description import PatternInfo, Tree
 from isel.table.model import Table

@@ -6,8 +6,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
 
+from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import shape
 from isel.table.model import Table
 from isel.table.rules import Path

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from isel.ir.syntax import unescape
 from isel.llvm.run import Codegen
 from isel.llvm.trials.operations import Operation, failing, module_of, operations_in
 from isel.llvm.trials.runner import Trials, first_line
 from isel.llvm.trials.subtargets import Subtargets, flags_of
+from isel.support.tuples import NamedTuple
 from isel.targets.ladder import Ladder
 from isel.targets.target import Target
 from isel.tools.needs.places import SourcePlaces

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import z3
 
@@ -23,6 +22,7 @@ from isel.meanings.registry import (
     REGISTER,
     Term,
 )
+from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import CHAIN, POINTER, shape
 from isel.table import description
 from isel.table.description import ComplexPattern, HwMode, Tree

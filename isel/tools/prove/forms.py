@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
+from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import CHAIN, POINTER, shape
 from isel.table.description import INTEGER, OPERATOR, ComplexPattern, Instruction, Transform, Tree
 from isel.table.model import Table

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
+from isel.support.tuples import NamedTuple
 from isel.table.pattern_text import PatternText
 
 PROVED: Final = "proved"

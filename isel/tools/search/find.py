@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from functools import cached_property
-from typing import Final, NamedTuple
+from typing import Final
 
 from isel.dag.dump.reader import parse_tree
 from isel.dag.opcodes import folded, name_for
@@ -14,6 +14,7 @@ from isel.select.context import Context
 from isel.select.settings import Settings
 from isel.session.session import make_selector
 from isel.support.diagnostics import Reporter
+from isel.support.tuples import NamedTuple
 from isel.table.model import Table
 from isel.table.pattern_text import PatternText, conjuncts, describe, source_of
 from isel.table.rules import Rule, intrinsic_operand, rules

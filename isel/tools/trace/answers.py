@@ -6,12 +6,13 @@ import os
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from typing import Final, NamedTuple
+from typing import Final
 
 from isel.machine.sources import places_in
 from isel.select import events
 from isel.select.builtin import BUILT_IN
 from isel.select.context import Context
+from isel.support.tuples import NamedTuple
 from isel.table.model import Table
 from isel.table.pattern_text import PatternText, describe
 from isel.tools.trace.collect import UNKNOWN, NodeTrace, Tracer

@@ -6,11 +6,11 @@ import os
 import re
 from collections.abc import Collection, Iterable, Sequence
 from fnmatch import fnmatchcase
-from typing import NamedTuple
 
 from isel.dag.nodes import Dag, Node
 from isel.machine.sources import SourcePlace, places_in
 from isel.support.diagnostics import IselError
+from isel.support.tuples import NamedTuple
 
 _DEEPEST_PATTERN = 5
 _MOST_FILES_NAMED = 8

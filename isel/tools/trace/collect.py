@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container
 from textwrap import shorten
-from typing import Final, NamedTuple
+from typing import Final
 
 from isel.cxx.values import Unknown
 from isel.dag.dump.printer import format_node
@@ -14,6 +14,7 @@ from isel.select import events
 from isel.select.context import Context
 from isel.select.hook_context import Account
 from isel.select.origins import REPLAYED_INSTRUCTION, REPLAYED_OPERANDS
+from isel.support.tuples import NamedTuple
 from isel.table.description import NodePredicate
 from isel.table.model import Table
 from isel.table.pattern_text import conjuncts, intrinsic_name, operand_name

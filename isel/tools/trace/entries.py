@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Final, NamedTuple
+from typing import Final
 
+from isel.support.tuples import NamedTuple
 from isel.table.model import Table
 from isel.table.pattern_text import describe
 from isel.table.steps import Op

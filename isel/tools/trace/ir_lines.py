@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterator
-from typing import NamedTuple
+
+from isel.support.tuples import NamedTuple
 
 _STRING_OR_COMMENT = re.compile(r'"[^"\n]*"|;.*')
 _LABEL = re.compile(r'\s*(?:[-\w$.]+|"[^"]*"):(?!\w)')

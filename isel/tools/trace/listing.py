@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from isel.dag.nodes import Dag, Origin
 from isel.machine.lower import lower_function
@@ -12,6 +11,7 @@ from isel.select.selector import Selection
 from isel.session import output
 from isel.session.session import Session
 from isel.support.diagnostics import IselError, Reporter
+from isel.support.tuples import NamedTuple
 from isel.tools.trace.answers import Answer
 
 

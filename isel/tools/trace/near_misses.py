@@ -10,10 +10,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
 
 from isel.dag.nodes import CONSTANTS, Node
 from isel.select.context import Context
+from isel.support.tuples import NamedTuple
 from isel.table.rules import Check, Rule, locate, rule_at
 from isel.table.steps import CODE_CHECKS, Op, Step
 from isel.tools.fit.compare import Comparer

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any
 
 from isel.machine.code import Statement
 from isel.machine.sources import line_of
+from isel.support.tuples import NamedTuple
 from isel.targets.wants import Obstacle, Remedy, Site
 from isel.tools.want.trials import Experiment
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
 from isel.dag.dump.printer import format_node
 from isel.dag.nodes import Dag, Node
 from isel.dag.opcodes import folded
 from isel.select import events
 from isel.select.selector import Selector
+from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import shape
 from isel.table.description import PatternInfo
 from isel.table.model import Table

@@ -8,10 +8,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from itertools import product
-from typing import NamedTuple
 
 from isel.dag.opcodes import CONDITION_NAMES, name_for
 from isel.dag.versions import value_and_address
+from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import shape, sign_extend
 from isel.table.model import Table
 from isel.table.shapes import Shape

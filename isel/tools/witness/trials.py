@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import NamedTuple
 
 from isel.dag.dump.reader import parse_dags, parse_tree
 from isel.dag.nodes import INTRINSICS, Dag
@@ -18,6 +17,7 @@ from isel.select.selector import Selector
 from isel.select.settings import Settings
 from isel.session.session import make_selector
 from isel.support.diagnostics import Reporter
+from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import POINTER
 from isel.table.model import Table
 from isel.table.modes import is_by_mode

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from isel.cxx.kinds import Braces
 from isel.cxx.library.containers import Optional, Vector, between
@@ -36,6 +36,7 @@ from isel.select.cxx.graph.types import PossibleTypes, TypeList, ValueType, type
 from isel.select.cxx.target.function import MachineFunction, data_layout
 from isel.select.cxx.target.globals import GlobalValue
 from isel.select.reach import mark_out_of_order
+from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import CHAIN, GLUE, POINTER, shape, sign_extend
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from operator import itemgetter
-from typing import NamedTuple
 
+from isel.support.tuples import NamedTuple
 from isel.tablegen.eval.bits import BitsTerm
 from isel.tablegen.eval.casts import STUCK, as_integer
 from isel.tablegen.eval.context import Context

@@ -9,8 +9,9 @@ import re
 import string
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
+from isel.support.tuples import NamedTuple
 from isel.tablegen.errors import TableGenError
 
 

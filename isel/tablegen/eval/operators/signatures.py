@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
+from isel.support.tuples import NamedTuple
 from isel.tablegen.errors import TableGenError
 from isel.tablegen.eval.casts import STUCK, cast, convert, describe, type_of
 from isel.tablegen.eval.operators import folds

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from isel.dag.memory import MemoryOperand
 from isel.dag.nodes import Node, Value
 from isel.dag.versions import value_and_address
 from isel.select.context import Context
 from isel.select.hooks import Hooks, Refused
+from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import CHAIN, shape
 from isel.targets.nvptx.accounts import account_for_access
 from isel.targets.nvptx.llvm10.addressing import REGISTER, REGISTER_OFFSET, SYMBOL, SYMBOL_OFFSET, address_form

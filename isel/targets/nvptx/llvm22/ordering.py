@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from typing import Final, NamedTuple
+from typing import Final
 
 from isel.dag.memory import MemoryOperand
 from isel.dag.nodes import Node, Value
 from isel.select.context import Context
 from isel.select.hooks import Hooks, Refused, Undecided, Unsupported
 from isel.support.releases import NEWEST
+from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import CHAIN
 from isel.targets.nvptx.queries import has_ir_pointer, subtarget_of
 from isel.targets.nvptx.shapes import constant_in, memory_of, operands_of

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
 
 import z3
 
@@ -13,6 +12,7 @@ from isel.meanings import bits, floats
 from isel.meanings.case import UnmodelledError
 from isel.meanings.operation import Operation
 from isel.meanings.registry import Term
+from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import sign_extend
 from isel.targets.nvptx.llvm22.printer import Ptx22Printer
 from isel.targets.nvptx.ptx.print_methods import PRINT_METHODS

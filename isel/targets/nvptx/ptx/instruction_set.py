@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
-from typing import Final, NamedTuple
+from typing import Final
 
 from isel.dag.nodes import Node, Value
 from isel.dag.opcodes import name_for
 from isel.machine.instruction_set import InstructionSet, input_classes, value_operands, value_results
+from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import shape
 from isel.table.description import INSTRUCTION, Instruction, Tree
 from isel.table.model import Table

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
 
 from isel.machine.code import Code
 from isel.select.settings import Settings
 from isel.support.diagnostics import Reporter
+from isel.support.tuples import NamedTuple
 from isel.table.model import Table
 from isel.targets.nvptx.subtarget import resolve
 from isel.targets.nvptx.wants import arithmetic, memory

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from typing import Final, NamedTuple
+from typing import Final
 
 from isel.machine.code import Code, Statement
 from isel.machine.inline_assembly import accesses_of
 from isel.machine.model import FrameSlot, Operand, SymbolOperand, VirtualRegister
+from isel.support.tuples import NamedTuple
 
 ARGUMENT: Final = "argument"
 VARIABLE: Final = "variable"

@@ -7,9 +7,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from isel.support.diagnostics import Location
+from isel.support.tuples import NamedTuple
 from isel.tools.explain.paste.tree import NODE_START, PastedTree, plain, read_tree
 
 MAX_FAILURES = 20  # distinct ones; the rest are only counted

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
 
 from isel.support.releases import NEWEST, OLDEST
+from isel.support.tuples import NamedTuple
 from isel.targets.registry import TARGETS, target_named, target_of_intrinsic, target_of_triple
 from isel.targets.target import Target
 from isel.tools.explain.paste.find import PastedFailure

@@ -8,13 +8,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
-from typing import NamedTuple
 
 from isel.dag.dump.reader import parse_tree
 from isel.dag.dump.syntax import NodeSyntaxError, parse_leaf, parse_line
 from isel.dag.nodes import Dag
 from isel.support import pasted
 from isel.support.diagnostics import IselError
+from isel.support.tuples import NamedTuple
 
 _ID = r"(?:t\d{1,18}|0x[0-9a-fA-F]{1,16})"
 NODE_START = rf"(?<![\w.%]){_ID}:\s{{0,3}}[A-Za-z][\w,]{{0,400}}\s{{1,3}}=\s{{1,3}}(?=[A-Za-z_]|<<)"
