@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    gc.set_threshold(10 * OBJECTS_BETWEEN_COLLECTIONS)  # nearly all that lint builds lives to the end
+    gc.set_threshold(4 * OBJECTS_BETWEEN_COLLECTIONS)  # nearly all that lint builds lives to the end
     observer = report.make_observer()
     with recording_reads():  # apart from the inputs, since --write-baseline may bring this very file up to date
         known = read_baseline(arguments.baseline) if arguments.baseline else set()

@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
     emit, observer = arguments.emit, report.make_observer()
     request = options.request_from(arguments, observer)
     if emit == "dag" and not arguments.check:
-        gc.set_threshold(10 * OBJECTS_BETWEEN_COLLECTIONS)  # its blocks are discarded, and leave no cycles to collect
+        gc.set_threshold(4 * OBJECTS_BETWEEN_COLLECTIONS)  # its blocks are discarded, and leave no cycles to collect
 
     def print_check(line: str) -> None:
         print(line, file=sys.stderr if emit else sys.stdout)  # the report is the result, unless --emit names another

@@ -434,7 +434,7 @@ def _same_operation(other: Node, node: Node) -> bool:
 
 
 def _result_places(node: Node, types: tuple[str, ...]) -> list[int | None]:
-    """For each result of `node`, its number among `types`. None if it has none, which unused ones and glue may."""
+    """For each result of `node`, its number among `types`. None if it has none, which only unused ones may."""
     value_count = sum(type not in (CHAIN, GLUE) for type in types)
     places: list[int | None] = []
     for value in node.results:
@@ -443,7 +443,7 @@ def _result_places(node: Node, types: tuple[str, ...]) -> list[int | None]:
             place = types.index(value.type) if value.type in types else None
         else:
             place = value.result if value.result < value_count else None
-        if place is None and value.uses and (value.type != GLUE or value is node):
+        if place is None and value.uses:
             raise EditError(f"result {value.result} of {node.name} is in use, and the instruction has no such result")
         places.append(place)
     return places

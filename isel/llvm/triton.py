@@ -43,7 +43,7 @@ class TritonLlvm(Llvm):
 
     @cached_property
     def identity(self) -> object:
-        variables = sorted(item for item in os.environ.items() if re.search("TRITON|LLVM|NVPTX", item[0]))
+        variables = sorted(item for item in os.environ.items() if re.search("TRITON|LLVM|_ENABLE_DUMP", item[0]))
         return [(path, stamp_of(path)) for path in (triton_library(), self._command[-1])], variables
 
     @cached_property

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from isel.cxx.values import Unknown
 from isel.dag.editor import Editor
 from isel.dag.nodes import UNKNOWN, Dag, Node, Value
+from isel.dag.versions import NEWER
 from isel.select.settings import Settings
 from isel.select.triples import pointer_type_for
 from isel.support.diagnostics import Reporter
@@ -80,7 +81,7 @@ class HookContext(Editor):
 
     def start_block(self, dag: Dag) -> None:
         self.edit(dag)
-        if not self.is_input_newer and self.table.llvm <= NEWEST and dag.is_newer:
+        if self.is_input_newer or (self.table.llvm <= NEWEST and dag.is_newer):
             self.take_input_as_newer()
         self.uncertain_uses = set()
         self.out_of_order = set()
@@ -97,6 +98,8 @@ class HookContext(Editor):
 
     def take_input_as_newer(self) -> None:
         self.is_input_newer = True
+        # The signs of it are gone after selection, and another block may have none.
+        self.dag.llvm_versions = self.dag.llvm_versions if self.dag.is_newer else NEWER
         self.reporter.warn(
             f"the dump is from an LLVM newer than {NEWEST}, and {self.table.name} is of LLVM {self.table.llvm}: "
             "that LLVM may choose other instructions, and what it has added is reported as unsupported",

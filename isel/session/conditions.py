@@ -12,12 +12,10 @@ import re
 import subprocess
 import sys
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from contextlib import suppress
-from hashlib import sha256
 
 from isel.formats.layout.numbers import opcode_order
 from isel.llvm import binary
-from isel.llvm.binary.index import cache_file, remember
+from isel.llvm.binary.index import recall, remember
 from isel.llvm.binary.library import Library, llvmlite_library
 from isel.select.settings import Settings
 from isel.select.subtarget import split_features
@@ -40,14 +38,11 @@ def with_named_conditions(table: Table, settings: Settings, monitor: Monitor = S
     if library is None or library.release != table.header.release or not table.conditions:
         return table
     settings = settings._replace(triple=settings.triple or target_named(table.target).triple)
-    key = ascii((table.target, settings.triple, settings.cpu, settings.features))
-    file = cache_file(library.path, f"conditions-{sha256(key.encode()).hexdigest()[:16]}")
-    remarks: list[str] = []
-    with suppress(OSError, ValueError), open(file, "rb") as cached:
-        remarks = json.load(cached)
+    question = "conditions", table.target, settings.triple, settings.cpu, settings.features
+    remarks: list[str] = recall(library.path, question) or []
     if len(remarks) != len(table.conditions):
         monitor.phase("try each feature on LLVM")
-        remember(file, remarks := _remarks(library, table, settings))
+        remember(library.path, question, remarks := _remarks(library, table, settings))
     named = (
         f"{text} /* {remark} */" if remark else text for text, remark in zip(table.conditions, remarks, strict=True)
     )

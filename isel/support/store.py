@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import json
 import os
 import zlib
 from contextlib import suppress
 from hashlib import sha256
-from typing import Final
+from typing import Any, Final
 
 from isel.support.diagnostics import IselError
 from isel.support.source import cache_directory, write_atomically
@@ -36,6 +37,16 @@ def save(folder: str, key: object, content: bytes) -> None:
         os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
         write_atomically(path, _checksum(content) + content)
         _make_room(os.path.dirname(path))
+
+
+def load_json(folder: str, key: object) -> Any:
+    """None for a miss. Nothing checks the shape, so `key` must tell the versions of it apart."""
+    content = load(folder, key)
+    return content and json.loads(content)
+
+
+def save_json(folder: str, key: object, content: object) -> None:
+    save(folder, key, json.dumps(content).encode())
 
 
 def _checksum(content: bytes) -> bytes:

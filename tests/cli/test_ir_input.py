@@ -8,6 +8,7 @@ from importlib.util import find_spec
 
 import pytest
 
+from isel.llvm import compilation
 from isel.llvm import run as llvm_run
 from isel.llvm import text as llvm_text
 from isel.llvm.slices import Slicer
@@ -145,7 +146,7 @@ def test_slices_give_the_dags_of_the_whole_module(module, monkeypatch):
         + "  ret void\n}\n"
     )
     whole = isel("dag", path).out
-    monkeypatch.setattr(llvm_run, "_BATCH", 1)
+    monkeypatch.setattr(compilation, "_BATCH", 1)
     assert whole.count("selection DAG") == 3
     assert isel("dag", path).out == whole
 

@@ -1,6 +1,6 @@
 from tests.project.test_layers import OWN_IMPORTS
 
-ORDER = ["versions", "faults", "target", "inference", "patterns", "matcher", "driver"]
+ORDER = ["versions", "faults", "target", "inference", "patterns", "matcher", "driver", "on_demand"]
 
 
 def test_each_folder_of_the_compiler_imports_only_from_those_before_it():

@@ -53,6 +53,12 @@ def test_the_root_follows_its_chain():
     assert_consistent(dag)
 
 
+def test_glue_in_use_cannot_be_dropped():
+    _, editor, nodes = edited("t4: ch,glue = TISD::A t0\nt5: ch = TISD::B t4, t4:1")
+    with pytest.raises(EditError, match="result 1 of TISD::A is in use"):
+        editor.morph(nodes["t4"], "T::A", ["Other"], [nodes["t0"]])
+
+
 def test_a_result_in_use_cannot_be_dropped():
     dag, editor, nodes = edited("t4: i32,i32 = udivrem t1, t2\nt5: i32 = add t4, t4:1")
     with pytest.raises(EditError, match="result 1 of udivrem is in use"):

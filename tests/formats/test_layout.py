@@ -15,6 +15,7 @@ from isel.formats.load import load_table
 from isel.support.diagnostics import IselError
 from isel.table.description import OPERATOR, Description, PatternInfo, Tree
 from isel.table.steps import CHAIN, Op, walk
+from isel.tools.coverage.count import Coverage
 from tests.support.inc_text import code_of, elements
 from tests.support.tables import COMPLEX, random_table
 
@@ -90,6 +91,18 @@ def test_a_target_without_patterns_has_one_byte():
     table = read_inc(write_inc(encode([], Description("T"), 10)), "empty.inc")
     assert table.size == 1
     assert [(step.op, step.targets) for step in walk(table.steps)] == [(Op.SCOPE, ())]
+
+
+def test_one_byte_that_is_not_the_closing_one_is_refused():
+    with pytest.raises(IselError, match="out of range"):
+        write_inc(encode([], Description("T"), 10).replaced({"llvm": b"\x07"}))
+
+
+def test_a_pattern_that_no_item_finishes_is_counted_apart():
+    unknown = PatternInfo(Tree(OPERATOR, "?"), Tree(OPERATOR, "A"), 3)
+    table = encode([tree.CheckOpcode("ISD::ADD"), FINISH], Description("T", (unknown, unknown._replace(name="b"))), 10)
+    damaged = table.replaced({"finish_patterns": [0, 1]})
+    assert [(share.name, share.patterns) for share in Coverage(damaged).by_family()] == [("?", 1), ("add", 1)]
 
 
 def test_any_item_can_be_looked_up_by_offset():

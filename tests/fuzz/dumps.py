@@ -5,6 +5,7 @@ A fault is any exception but `IselError`, a failure inside a bundled hook, use c
 selected DAG that cannot be read back, JSON that does not parse, or an input that takes over five CPU-seconds.
 """
 
+import gc
 import json
 import random
 import re
@@ -197,6 +198,7 @@ def main():
     kinds = [SAMPLES, *(list(samples_in(*case.split("=", 1))) for case in arguments.cases)]
     for samples in kinds:  # what a table costs once must not count against one input
         _print(random.Random(0), samples[0])
+    gc.freeze()  # nor must a collection over all of the tables
     return fuzz(arguments, lambda rng: mutated(rng, rng.choice(kinds)), check, most_seconds=5)
 
 

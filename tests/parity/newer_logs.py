@@ -1,19 +1,17 @@
-"""Select logs of an LLVM newer than the bundled table: `python -m tests.parity.newer_logs FOLDER [NAME...]`.
+"""Select the logs of the installed Triton with the bundled table: `python -m tests.parity.newer_logs SOURCE...`.
 
-FOLDER holds NAME.log, LLVM's NAME.ptx, and NAME.json with the "cpu", "features", "options" and "ll" (the IR).
+A SOURCE is as in triton.py.
 The statements of each function that isel prints must be LLVM's, apart from registers, labels, jumps, copies, how often
 one occurs, and what LLVM's later passes rewrite. Where ptxas assembles LLVM's module, it must assemble ours.
 """
 
-import argparse
-import json
 import re
 import sys
 from collections import Counter
-from pathlib import Path
 
 import isel
 from tests.parity.ptxas import complaints
+from tests.parity.triton import OPTIONS, compiled
 
 HEAD = r"(?ms)^[.\w ]*\.(?:func|entry)\s+(?:\([^)]*\)\s*)?([\w$]+)[^;{]*^\{(.*?)"
 OURS, THEIRS = re.compile(HEAD + r"^\}"), re.compile(HEAD + "// -- End function")
@@ -38,29 +36,15 @@ def statements(body):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("names", nargs="*")
-    arguments = parser.parse_args()
     counts = Counter()
-    for path in sorted(arguments.folder.glob("*.ptx")):
-        if arguments.names and path.stem not in arguments.names:
-            continue
-        case = json.loads(path.with_suffix(".json").read_text())
-        options = dict.fromkeys(case["options"], "")
-        config = isel.Config(
-            table="nvptx22",
-            triple="nvptx64-nvidia-cuda",
-            cpu=case["cpu"],
-            features=case["features"],
-            options=options,
-            ir=case["ll"],
-        )
-        theirs = dict(THEIRS.findall(path.read_text()))
+    for path, _, (triple, cpu, features, fuses), log, ptx in compiled(sys.argv[1:]):
+        options = dict.fromkeys(OPTIONS, "") | {"fp-contract": "fast" if fuses else "on"}
+        config = isel.Config(table="nvptx22", triple=triple, cpu=cpu, features=features, options=options, ir=path)
+        theirs = dict(THEIRS.findall(ptx))
         if not theirs:
             continue
         try:
-            result = isel.select_instructions(path.with_suffix(".log"), config)
+            result = isel.select_instructions(log, config)
         except isel.IselError as error:
             counts["refused"] += len(theirs)
             print(f"REFUSED {path.stem}: {error}"[:400])
@@ -69,7 +53,7 @@ def main():
         ours = {name: body for name, body in OURS.findall(result.text) if name not in failed}
         if not any("newer than" in note for note in result.notes):
             print(f"UNWARNED {path.stem}")
-        if not result.failures and (said := complaints(result.text)) and not complaints(path.read_text()):
+        if not result.failures and (said := complaints(result.text)) and not complaints(ptx):
             counts["modules that ptxas rejects"] += 1
             print(f"REJECTED {path.stem}: {said}"[:400])
         for failure in result.failures:

@@ -20,6 +20,7 @@ from tests.parity.record import ways_to_compile
 from tests.parity.replay import is_whole, score, summary
 from tests.support.recording import PLAIN
 
+OPTIONS = ["nvptx-short-ptr", "nvptx-mad-wide-opt"]
 TRITON = """
 import json, os, sys
 os.environ.update(TRITON_ENABLE_LLVM_DEBUG="1", TRITON_LLVM_DEBUG_ONLY="isel,isel-dump")
@@ -27,8 +28,7 @@ from triton._C.libtriton import ir, llvm
 ir.load_dialects(context := ir.context())
 ir.pass_manager(context).run(ir.builder(context).create_module(), "log")
 llvm.init_targets()
-*subtarget, fuses = json.loads(sys.argv[1])
-flags = ["nvptx-short-ptr", "nvptx-mad-wide-opt"]
+*subtarget, fuses, flags = json.loads(sys.argv[1])
 print(llvm.translate_to_asm(sys.stdin.read(), *subtarget, flags, fuses, False, False))
 """
 
@@ -45,22 +45,27 @@ def cases(source):
             yield path, [f"--{name}={value}" for name, value in subtarget.items()], (*subtarget.values(), False)
 
 
+def compiled(sources):
+    """Each case that Triton compiles, with its log and its PTX."""
+    for path, flags, settings in (case for source in sources for case in cases(Path(source))):
+        command = [sys.executable, "-P", "-c", TRITON, json.dumps([*settings, OPTIONS])]
+        done = subprocess.run(command, input=path.read_bytes(), capture_output=True, check=False)
+        log, ptx = done.stderr.decode(errors="replace"), done.stdout.decode(errors="replace")
+        if not done.returncode and "Selected selection DAG" in log:
+            yield path, flags, settings, log, ptx
+
+
 def main():
     totals, spelled = Counter(), Counter()
-    for path, flags, settings in (case for source in sys.argv[1:] for case in cases(Path(source))):
-        command = [sys.executable, "-P", "-c", TRITON, json.dumps(settings)]
-        done = subprocess.run(command, input=path.read_bytes(), capture_output=True, check=False)
-        log, flags = done.stderr.decode(errors="replace"), ["--engine=triton", *flags]
-        if done.returncode or "Selected selection DAG" not in log:
-            continue
+    for path, flags, _, log, ptx in compiled(sys.argv[1:]):
         totals["files"] += 1
-        missed, made = score(log, path, flags, totals)
+        missed, made = score(log, path, ["--engine=triton", *flags], totals)
         if missed:
             print(f"{path.name}: {missed[:5]}")
         texts = [it["assembly"] for it in made if it["covers"] and not re.match("INLINEASM|IMPLICIT", it["opcode"])]
         spelled.update(all=len(texts), some=len(texts) - texts.count(None))
         mnemonics = {re.sub(r"^@\S+\s+", "", text).split()[0].rstrip(";") for text in texts if text}
-        if others := sorted(it for it in mnemonics if it not in done.stdout.decode(errors="replace")):
+        if others := sorted(it for it in mnemonics if it not in ptx):
             print(f"{path.name}: not in Triton's PTX: {others[:8]}")
     print(f"{totals['files']} files: {summary(totals)}; PTX for {spelled['some']:,} of {spelled['all']:,} instructions")
     return not is_whole(totals)

@@ -38,8 +38,10 @@ class Survey:
                 for root in roots:
                     self.by_root.setdefault(root, []).append(holder)
         self.by_root.pop(_OPERAND, None)
-        nodes = (record for record in self._with_contents(named) if record.is_a("SDNode"))
-        self.opcodes = sorted({*self.by_root, *(node.string("Opcode") for node in nodes)})  # at any depth
+        named = self._with_contents(named)
+        nodes = {record.string("Opcode") for record in named if record.is_a("SDNode")}
+        carriers = self._opcodes(*{it.carrier for it in map(target.intrinsics.get, named) if it})
+        self.opcodes = sorted({*self.by_root, *nodes, *carriers})  # at any depth
 
     def instructions_of(self, pattern: Record) -> set[Record]:
         """Those that the result of a `Pattern` names."""

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from functools import cache
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
 
-import tree_sitter_cpp
 from tree_sitter import Language, Node, Parser
 
 from isel.cxx.values import F32, I64, U32, U64
@@ -17,7 +18,11 @@ _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "0": "\0"}
 
 @cache
 def _parser() -> Parser:
-    return Parser(Language(tree_sitter_cpp.language()))
+    """Only the grammar's compiled part is loaded: its package would import thirty modules, for queries."""
+    package = find_spec("tree_sitter_cpp")
+    binding = package and PathFinder.find_spec("tree_sitter_cpp._binding", package.submodule_search_locations)
+    assert binding is not None
+    return Parser(Language(module_from_spec(binding).language()))
 
 
 def concrete_tree(text: str) -> Node:

@@ -5,14 +5,11 @@ The outline of each file is cached, so that after an edit only that file is read
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from functools import partial
 from hashlib import sha256
-from typing import Any
 
 from isel.cxx.text import syntax
 from isel.cxx.text.entries import ENUM, ENUMERATOR, FUNCTION, MACRO, Entry
@@ -20,8 +17,8 @@ from isel.cxx.text.grammar import ENCODING
 from isel.cxx.text.outline import Outline, outline
 from isel.cxx.text.parser import parse_member
 from isel.cxx.text.preprocess import Macro, MacroError, clean, expand, included, parse_macro
-from isel.support.diagnostics import IselError
-from isel.support.source import cache_directory, read_bytes, write_atomically
+from isel.support import store
+from isel.support.source import read_bytes
 
 
 class Index:
@@ -55,10 +52,8 @@ class Index:
     def _read(
         self, files: list[str], folders: Sequence[str], skipped: str, companions: Callable[[str], Iterable[str]]
     ) -> None:
-        path = os.path.join(cache_directory(), "cxx", sha256(ascii(folders or files).encode()).hexdigest()[:32])
-        version, cached = _code_digest(), dict[str, Any]()
-        with suppress(OSError, ValueError, KeyError, TypeError), open(path, "rb") as stored:
-            cached = dict(json.load(stored)[version])
+        key = _code_digest(), tuple(folders or files)
+        cached = store.load_json("cxx", key) or {}
         records = {}
         for file in files:
             if file not in records and (stamp := _stamp(file)):
@@ -74,9 +69,7 @@ class Index:
                 self._outlines[file] = Outline(*record[1:])
                 files += [it for header in record[2] for it in (header, *companions(header))]
         if any(record is not cached.get(file) for file, record in records.items()):
-            with suppress(OSError, IselError):  # trouble with the cache only costs time
-                os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-                write_atomically(path, json.dumps({version: records}).encode())
+            store.save_json("cxx", key, records)
 
     def _own_entries_with(self, word: str) -> list[Entry]:
         outlines = [self._outlines[file].names for file in sorted(self.own & self._outlines.keys())]

@@ -76,7 +76,7 @@ class LayoutSteps(dict[int, Step]):
         table, code = self._table, self._code
         if path > MAX_PATH:
             raise TableFault(table, offset, f"a pattern is over the limit of {MAX_PATH} items")
-        if limit == 0:
+        if limit == 0 and code == closing(table.llvm):
             return Step(Op.SCOPE), []  # a target with no patterns
         # No item's bytes start with those of another, so a hit is right even if the length was only a guess.
         end = offset + self._last_lengths[code[offset]]

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from collections.abc import Mapping
-from contextlib import suppress
-from hashlib import sha256
 from mmap import mmap
+from typing import Any
 
 from isel.llvm.binary.arrays import Arrays, NotUnderstood
-from isel.support.diagnostics import IselError
-from isel.support.source import cache_directory, write_atomically
+from isel.support import store
 from isel.support.tuples import NamedTuple
 
+_FOLDER = "libraries"
 _FORMAT = 1
 _VERSION = rb"LLVM(?: version )?(\d\d\.\d+\.\d+\w*)(?: \(([0-9a-f]{8}))?"
 _ONLY_WITH_ASSERTIONS = b"ISEL: Starting pattern match"
@@ -33,27 +31,22 @@ def identity(path: str) -> str:
     return ascii((os.path.realpath(path), status.st_size, status.st_mtime_ns))
 
 
-def cache_file(path: str, what: str) -> str:
-    """Where to keep something that was learned about the library at `path`."""
-    folder = sha256(identity(path).encode()).hexdigest()[:24]
-    return os.path.join(cache_directory(), "libraries", folder, f"{what}.{_FORMAT}.json")
+def recall(path: str, what: object) -> Any:
+    """Something that was learned about the library at `path`, or None."""
+    return store.load_json(_FOLDER, (identity(path), what, _FORMAT))
 
 
-def remember(file: str, content: object) -> None:
-    """Trouble with the cache only makes the next run slower."""
-    with suppress(OSError, IselError):
-        os.makedirs(os.path.dirname(file), mode=0o700, exist_ok=True)
-        write_atomically(file, json.dumps(content))
+def remember(path: str, what: object, content: object) -> None:
+    store.save_json(_FOLDER, (identity(path), what, _FORMAT), content)
 
 
 def index_of(path: str, data: mmap) -> Index:
-    file = cache_file(path, "index")
-    with suppress(OSError, ValueError, TypeError), open(file, "rb") as cached:
-        version, has_assertions, spans, pointers = json.load(cached)
+    if stored := recall(path, "index"):
+        version, has_assertions, spans, pointers = stored
         return Index(version, has_assertions, {name: (start, size) for name, start, size in spans}, dict(pointers))
     index = Index(_version(data), data.find(_ONLY_WITH_ASSERTIONS) >= 0, *_find_arrays(path))
     spans = [(name, *span) for name, span in index.spans.items()]
-    remember(file, [index.version, index.has_assertions, spans, list(index.pointers.items())])
+    remember(path, "index", [index.version, index.has_assertions, spans, list(index.pointers.items())])
     return index
 
 

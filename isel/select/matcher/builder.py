@@ -14,6 +14,7 @@ from isel.select.events import Emitted, Listener
 from isel.select.hooks import call_hook
 from isel.select.matcher.chains import joined, move_chain_users
 from isel.select.matcher.match import Match
+from isel.select.speed import plain_code
 from isel.support.valuetypes import CHAIN, GLUE
 from isel.table.steps import CHAIN as CHAIN_FLAG
 from isel.table.steps import GLUE_INPUT, GLUE_OUTPUT, MEMREFS, VARIADIC, Op, Step, UnhandledStepError, is_fixed_type
@@ -78,7 +79,10 @@ _OPERAND_MAKERS: dict[Op, Callable[[Context, Step, Sequence[Value]], Value]] = {
 def transformed(context: Context, number: int, value: Value) -> Value:
     transform = context.table.transforms[number]
     hook = context.hooks.transforms.get(transform.name)
-    result = call_hook(hook, context, value.node) if hook else context.cxx.transform(transform.code, value)
+    if hook:
+        result = call_hook(hook, context, value.node)
+    else:
+        result = plain_code.transform(context, transform.code) or context.cxx.transform(transform.code, value)
     if not isinstance(result, Value):
         raise UnknownError(result if isinstance(result, Unknown) else f"the hook for {transform.name} gave no node")
     return result

@@ -11,7 +11,7 @@ from isel.dag.nodes import CONSTANTS, FLOAT_CONSTANTS, UNKNOWN, Node, Value
 from isel.select.context import Context
 from isel.select.hooks import call_hook
 from isel.select.matcher.chains import fold_obstacle, input_chains
-from isel.select.speed.conditions import answer_of_hook
+from isel.select.speed import plain_code
 from isel.support.valuetypes import POINTER, shape, zero_extend
 from isel.table.steps import CHECK_OF_SWITCH, Op, Step, UnhandledStepError
 
@@ -109,7 +109,7 @@ class Checks:
         answer = self._conditions.get(number)
         if answer is None:
             code = self._table.conditions[number]
-            if (answer := answer_of_hook(self.context, code)) is None:
+            if (answer := plain_code.pattern_predicate(self.context, code)) is None:
                 answer = self.context.cxx.pattern_predicate(code)
             self._conditions[number] = answer
         return answer
@@ -121,7 +121,8 @@ class Checks:
         predicate = (self._table.node_predicates if operands is None else self._table.operand_predicates)[number]
         hook = context.hooks.predicates.get(predicate.name)
         if hook is None:
-            return context.cxx.node_predicate(predicate.code, value, operands or ())
+            plain = plain_code.node_predicate(context, predicate.code, value)
+            return context.cxx.node_predicate(predicate.code, value, operands or ()) if plain is None else plain
         answer = self._call(hook, value.node, *(operands or ()))
         return answer if isinstance(answer, Unknown) else bool(answer)
 

@@ -67,7 +67,7 @@ class _Winner:
         match = Match()
         match.position = self._position
         match.plan = self._plan
-        match.slots = self._pick((NOT_BUILT, root) + root.operands) if self._pick else _values_at(root, self._slots)  # noqa: RUF005
+        match.slots = self._pick((NOT_BUILT, root, *root.operands)) if self._pick else _values_at(root, self._slots)
         for step, path in self._takers:
             if match.take_from(_value_at(root, path).node if path else root, step) is not True:
                 return None

@@ -52,7 +52,7 @@ def ptx_versions(llvm: int) -> list[int]:
 
 
 def default_gpu(llvm: int) -> str:
-    return "sm_20" if llvm <= 15 else "sm_30"
+    return "sm_20" if llvm <= 15 else "sm_30" if llvm <= NEWEST_LLVM else "sm_75"
 
 
 def minimum_ptx(gpu: str) -> int:

@@ -92,7 +92,7 @@ class Coverage:
         """The root's operation. Intrinsics go together by the first word after their target's."""
         source = self.table.patterns[pattern].source
         if source.name == "?":
-            return self._families_by_checks[pattern]
+            return self._families_by_checks.get(pattern, "?")  # in a damaged table, no item may finish it
         if source.name.startswith("intrinsic_") and source.children and source.children[0].kind == INTEGER:
             return self._intrinsic_family(int(source.children[0].name))
         return "constants" if source.kind == INTEGER else source.name

@@ -90,6 +90,31 @@ def test_only_the_newer_attribute_flushes_denormals(tmp_path, attribute, flushes
     assert ("mul.rn.ftz" in text) == flushes
 
 
+@pytest.mark.parametrize(
+    ("offset", "flag", "fuses"), [("undef", "", True), ("poison", "", False), ("poison", "nnan", True)]
+)
+def test_only_flags_rule_out_nans(tmp_path, offset, flag, fuses):
+    (tmp_path / "f.ll").write_text('define void @f(i64 %a) "no-nans-fp-math"="true" {\n  ret void\n}\n')
+    nodes = f"t2: f16 = sint_to_fp t1\nt3: f16 = fma {flag} t2, t2, t2\n"
+    nodes += "t4: f16 = fmaxnum nsz t3, ConstantFP:f16<APFloat(0)>\n"
+    text = selected(START.replace("poison", offset) + nodes, table="nvptx22", cpu="sm_80", ir=tmp_path / "f.ll").text
+    assert ("fma.rn.relu" in text) == fuses
+
+
+def test_the_default_gpu_and_the_buffer_of_variadic_arguments(tmp_path):
+    (tmp_path / "f.ll").write_text("define void @f(i64 %a, ...) {\n  ret void\n}\n")
+    text = selected(START, cpu="", ir=tmp_path / "f.ll", options={"nvptx-short-ptr": ""}).text
+    assert ".version 6.3\n.target sm_75\n" in text
+    assert ".param .b32 f_param_1" in text
+
+
+def test_names_that_ptx_would_spell_alike(tmp_path):
+    variables = "".join(f"@{name} = private addrspace(1) global i32 0\n" for name in (".a", "_$_a"))
+    (tmp_path / "f.ll").write_text(variables + "define void @f(i64 %a) {\n  ret void\n}\n")
+    with pytest.raises(isel.IselError, match=r"both @\.a and @_\$_a as _\$_a; rename one"):
+        selected(START, ir=tmp_path / "f.ll")
+
+
 def test_a_ptx_version_that_is_too_new():
     line = "t2: f32 = NVPTXISD::FMAXNUM3 Register:f32 %0, Register:f32 %1, Register:f32 %2\n"
     assert selected(line, table="nvptx22", cpu="sm_100a", features="+ptx94").text.split()[0] == "max.f32"

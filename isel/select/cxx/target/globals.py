@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import TYPE_CHECKING
 
 from isel.cxx.library.alignment import Align, LeastAlign
 from isel.cxx.library.containers import Optional
@@ -10,10 +11,12 @@ from isel.cxx.modelled import spelled
 from isel.cxx.values import U32, CxxValue, Object, Unknown, UnknownError, instance
 from isel.dag.memory import MemoryOperand
 from isel.dag.nodes import Symbol
-from isel.ir.module import IrModule, IrVariable
 from isel.select.cxx.environment import Environment
 from isel.select.cxx.target.layout import DataLayout
 from isel.support.diagnostics import IselError
+
+if TYPE_CHECKING:
+    from isel.ir.module import IrModule, IrVariable
 
 _VALUE = ("Constant", "Value")
 _OBJECT = ("GlobalObject", "GlobalValue", *_VALUE)

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
+from typing import TYPE_CHECKING
 
 from isel.cxx.modelled import spelled
 from isel.cxx.values import U32, CxxValue, Object, UnknownError, integer
-from isel.ir.layout import NaturalLayout
-from isel.ir.module import IrModule, IrVariable
-from isel.ir.syntax import IrType
+
+if TYPE_CHECKING:
+    from isel.ir.layout import NaturalLayout
+    from isel.ir.module import IrModule, IrVariable
+    from isel.ir.syntax import IrType
 
 # What a layout leaves unsaid: for each kind and size, the required and the preferred alignment in bits.
 _DEFAULTS = "i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128-a:0:64-p:64:64"
@@ -43,7 +46,7 @@ class DataLayout(Object):
         if type.kind == "pointer":
             stated = self._pointer(type.address_space)[1:3]
         elif type.kind == "vector":
-            bits = type.length * NaturalLayout(module, self.pointer_bits).scalar_bits(type.members[0])
+            bits = type.length * self._natural(module).scalar_bits(type.members[0])
             stated = self._numbers.get(("v", bits), [1 << max(bits - 1, 7).bit_length()])
         else:
             stated = self._numbers.get(("i" if type.kind == "integer" else "f", type.bits))
@@ -51,11 +54,16 @@ class DataLayout(Object):
             raise UnknownError(f"isel does not know the alignment of the IR's type {type.kind}")
         return stated[-is_preferred] // 8
 
+    def _natural(self, module: IrModule) -> NaturalLayout:
+        from isel.ir.layout import NaturalLayout
+
+        return NaturalLayout(module, self.pointer_bits)
+
     def variable_alignment(self, module: IrModule, variable: IrVariable) -> int:
         """Of one that states none. Only this module's own definition is sure to get the preferred one."""
         if not variable.is_definition or variable.linkage not in ("external", "internal", "private"):
             return self.alignment(module, variable.type, is_preferred=False)
-        is_large = NaturalLayout(module, self.pointer_bits).extent(variable.type).size > _LARGE
+        is_large = self._natural(module).extent(variable.type).size > _LARGE
         return max(self.alignment(module, variable.type, is_preferred=True), _LARGE * is_large)
 
 

@@ -78,7 +78,8 @@ def _assumes(context: Context, attribute: str) -> bool:
 
 @hooks.function("NoNaNsFPMath")
 def assumes_no_nans(context: Context) -> bool:
-    return _assumes(context, "no-nans-fp-math")
+    """An LLVM after 22 has neither the attribute nor the option, and goes by the flags of each node."""
+    return not context.is_input_newer and _assumes(context, "no-nans-fp-math")
 
 
 @hooks.function("NoSignedZerosFPMath")

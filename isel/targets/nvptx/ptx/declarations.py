@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from isel.ir.module import IrFunction, IrModule, IrVariable
 from isel.ir.syntax import Address
 from isel.machine.model import MachineFunction, SymbolOperand
-from isel.support.diagnostics import IselError, Reporter
+from isel.support.diagnostics import IselError, Location, Reporter
 from isel.targets.nvptx.ptx.signatures import Signatures
 from isel.targets.nvptx.ptx.spelling import identifier
 from isel.targets.nvptx.ptx.variables import Variables
@@ -38,6 +38,7 @@ class Declarations:
 
     def lines(self, is_excerpt: bool) -> list[str]:
         """All that the code names. Unless it is an excerpt, also every variable and alias: the host may want them."""
+        self._refuse_names_spelled_alike()
         for name in dict.fromkeys(self._names_in_code()):
             self._declare(name)
         for name in () if is_excerpt else self._ir.variable_names:
@@ -81,6 +82,16 @@ class Declarations:
                 elif variable:
                     todo.append((name, True))
                     todo += [(symbol, False) for symbol in self._variables.symbols_in(variable)]
+
+    def _refuse_names_spelled_alike(self) -> None:
+        """LLVM tells them apart by a counter, which neither the IR nor a log shows."""
+        ir, owners = self._ir, dict[str, str]()
+        for name in (*ir.variable_names, *ir.function_names):
+            if (other := owners.setdefault(identifier(name), name)) != name:
+                entities = filter(None, (ir.variable(it) or ir.function(it) for it in (name, other)))
+                if len({identifier(entity.name, entity.linkage) for entity in entities}) == 1:
+                    message = f"PTX would spell both @{other} and @{name} as {identifier(name)}; rename one of them"
+                    raise IselError(message, Location(ir.source.name))
 
     def _declare_function(self, like: IrFunction, name: str, linkage: str, is_defined: bool) -> None:
         *lines, last = self._signatures.header(like, is_defined, name, linkage)

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from isel.ir.layout import NaturalLayout
 from isel.ir.module import IrArgument, IrFunction
 from isel.ir.syntax import IrType
+from isel.support.releases import NEWEST
 from isel.targets.nvptx.annotations import annotations_of, is_kernel
 from isel.targets.nvptx.ptx.spelling import identifier, linkage_text, scalar_type
-from isel.targets.nvptx.subtarget import SPACE_NAMES, NvptxSubtarget
+from isel.targets.nvptx.subtarget import GENERIC, LOCAL, SPACE_NAMES, NvptxSubtarget
 
 _IMAGE_ARGUMENTS = {"rdoimage": "texref", "wroimage": "surfref", "rdwrimage": "surfref", "sampler": "samplerref"}
 _GENERIC_POINTER = IrType("pointer")
@@ -39,7 +40,8 @@ class Signatures:
             opening += f"({self._value(function, 0, result, function.prefix, 'func_retval0')}) "
         arguments = list(function.arguments)
         if function.is_variadic and self._is_recent:
-            arguments.append(IrArgument("", _GENERIC_POINTER, {}))  # to a buffer that holds the rest
+            space = LOCAL if self._subtarget.llvm > NEWEST else GENERIC
+            arguments.append(IrArgument("", IrType("pointer", address_space=space), {}))  # to a buffer with the rest
         parameters = [
             self._parameter(function, index, argument, f"{name}_param_{index}")
             for index, argument in enumerate(arguments)
