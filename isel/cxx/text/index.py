@@ -91,6 +91,11 @@ class Index:
             {name for file in self.own & self._outlines.keys() for name in self._outlines[file].names if fits(name)}
         )
 
+    def own_file_with(self, pattern: str) -> str:
+        """Empty if none has it."""
+        files = sorted(self.own & self._outlines.keys())
+        return next((file for file in files if re.search(pattern, self._source(file))), "")
+
     def usings(self, file: str) -> Sequence[str]:
         return self._outlines[file].usings if file in self._outlines else ()
 

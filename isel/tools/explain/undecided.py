@@ -91,7 +91,8 @@ def in_the_table(probe: Probe, build: Build) -> str:
     if not probe.knows_operation and (is_bundled(table) or probe.tree is None):
         return (
             f"The table of LLVM {table.llvm} does not know {operation}, so the error is from another version or a "
-            f"fork. Give that LLVM's own table, with --llvm-src DIR --target {table.target}."
+            f"fork. Give that LLVM's own table, with --llvm-src DIR --target {table.target}"
+            f"{', or for an error of Triton with --engine triton' * is_bundled(table)}."
         )
     if probe.tree is not None and probe.tree.is_root_cut and (probe.rules or probe.has_hooks):
         return "The failing node's line is cut, and its details and operands decide. Paste the whole line."

@@ -115,6 +115,14 @@ def test_names_that_ptx_would_spell_alike(tmp_path):
         selected(START, ir=tmp_path / "f.ll")
 
 
+@pytest.mark.parametrize(("system", "warns"), [("nvcl", True), ("cuda", False)])
+def test_an_image_of_opencl_gets_a_warning(tmp_path, system, warns):
+    annotation = '!nvvm.annotations = !{!0}\n!0 = !{ptr @f, !"rdoimage", i32 0}\n'
+    (tmp_path / "f.ll").write_text("define ptx_kernel void @f(i64 %a) {\n  ret void\n}\n" + annotation)
+    notes = selected(START, ir=tmp_path / "f.ll", triple=f"nvptx64-nvidia-{system}").notes
+    assert any("stay handles" in note for note in notes) == warns
+
+
 def test_a_ptx_version_that_is_too_new():
     line = "t2: f32 = NVPTXISD::FMAXNUM3 Register:f32 %0, Register:f32 %1, Register:f32 %2\n"
     assert selected(line, table="nvptx22", cpu="sm_100a", features="+ptx94").text.split()[0] == "max.f32"

@@ -89,6 +89,21 @@ def test_features_that_only_llc_would_add_to_a_functions_are_in_doubt(table):
     assert "only llc adds" in failures[0].unknowns[0].reason
 
 
+def test_another_functions_feature_is_in_doubt_where_a_pass_sets_features(table, tmp_path):
+    module = IrModule('define void @f() {\n  ret void\n}\ndeclare void @g() "target-features"="+fuse"\n')
+    dag = "Optimized legalized selection DAG: %bb.0 'f:'\nSelectionDAG has 9 nodes:\n" + with_arguments(MULTIPLY_ADD)
+    tree = Path(shutil.copytree(TREE, tmp_path / "llvm"))
+    (tree / SOURCE).with_name("Share.cpp").write_text('void share(Function &F) { F.addFnAttr("target-features", ""); }')
+
+    def failures(table):
+        return make_selector(table, Settings("pebble", "small", ir=module), None, Reporter()).select(dag_of(dag))[1]
+
+    assert not failures(table)
+    sharing = table_of(tree)
+    assert instructions(sharing, MULTIPLY_ADD, cpu="small", ir=function_with("")) == ["MUL", "ADD"]
+    assert "Share.cpp may give it" in failures(sharing)[0].unknowns[0].reason
+
+
 def test_predicates_and_complex_patterns_call_into_the_checkout(table):
     assert instructions(table, "t4: i32 = add t1, Constant:i32<-128>") == ["ADDI -128"]
     load = "t4: i32 = add t1, Constant:i32<24>\nt5: i32,ch = load<(load (s32))> t0, t4, undef:i32"

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Hashable, Mapping
+from functools import cached_property
 
 from isel.cxx.arithmetic import binary
 from isel.cxx.library.containers import Optional
@@ -43,6 +45,7 @@ class Setup:
         self.selectors = selector_classes(self._index, env.table.target)
         self._machines: dict[Hashable, Cell] = {}
         self._subtargets: dict[Hashable, Place | Unknown] = {}
+        self._features: dict[tuple[str, str], frozenset[str]] = {}
         env.scope = program.scope("", "")
         if self.selectors:
             owner = self.selectors[-1]
@@ -83,7 +86,31 @@ class Setup:
             reason = 'the function has its own "target-features", and only llc adds those of --features to them'
             differing = enabled_features(env, cpu, cpu, own) ^ enabled_features(env, cpu, cpu, both)
             env.doubtful_features = dict.fromkeys(differing, Unknown(reason))
+        if (lacking := self._features_of_module - self._features_with(attributes)) and self._pass_that_sets_features:
+            reason = f"another function has this feature, and {self._pass_that_sets_features} may give it to this one"
+            env.doubtful_features = dict.fromkeys(lacking, Unknown(reason)) | dict(env.doubtful_features)
         return attributes
+
+    def _features_with(self, attributes: Mapping[str, str]) -> frozenset[str]:
+        settings = self.env.context.settings
+        key = attributes.get("target-cpu", settings.cpu), attributes.get("target-features", settings.features)
+        if key not in self._features:
+            self._features[key] = enabled_features(self.env, key[0], *key)
+        return self._features[key]
+
+    @property
+    def _features_of_module(self) -> frozenset[str]:
+        module, state = self.env.context.settings.ir, self.env.context.state  # a Setup serves many modules
+        if Setup not in state:
+            functions = filter(None, map(module.function, module.function_names)) if module else ()
+            state[Setup] = frozenset().union(*{self._features_with(function.attributes) for function in functions})
+        features: frozenset[str] = state[Setup]
+        return features
+
+    @cached_property
+    def _pass_that_sets_features(self) -> str:
+        """Its file. isel runs no pass over the IR."""
+        return os.path.basename(self._index.own_file_with(r'addFnAttr\(\s*"target-features"'))
 
     def _machine(self) -> Cell:
         env, context = self.env, self.env.context

@@ -10,11 +10,11 @@ from isel.ir.module import IrFunction, IrModule
 from isel.machine.assembly import AssemblyPrinter
 from isel.machine.model import FrameSlot, Line, MachineFunction
 from isel.support.releases import NEWEST
-from isel.targets.nvptx.annotations import is_kernel
+from isel.targets.nvptx.annotations import annotations_of, is_kernel
 from isel.targets.nvptx.ptx.declarations import Declarations
 from isel.targets.nvptx.ptx.frames import estimated_stack, locally_addressed
 from isel.targets.nvptx.ptx.instruction_set import REGISTER_KINDS, RegisterKind
-from isel.targets.nvptx.ptx.signatures import Signatures
+from isel.targets.nvptx.ptx.signatures import IMAGE_ARGUMENTS, Signatures
 from isel.targets.nvptx.ptx.variables import Variables
 from isel.targets.nvptx.subtarget import LOCAL, NvptxSubtarget
 
@@ -77,6 +77,11 @@ class ModulePrinter:
         return [function if function.name else function._replace(ir=next(remaining)) for function in functions]
 
     def _opening(self, function: MachineFunction, ir: IrFunction) -> Iterator[str]:
+        if self._is_opencl and any(kind in annotations_of(ir) for kind in IMAGE_ARGUMENTS):
+            self._printer.reporter.warn(
+                f"the images of {ir.name} stay handles in registers, which ptxas may refuse: "
+                "for OpenCL, a pass after selection makes them references"
+            )
         yield from self._signatures.header(ir, True)
         if is_kernel(ir):
             yield from self._signatures.kernel_directives(ir)

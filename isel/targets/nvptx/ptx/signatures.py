@@ -13,7 +13,7 @@ from isel.targets.nvptx.annotations import annotations_of, is_kernel
 from isel.targets.nvptx.ptx.spelling import identifier, linkage_text, scalar_type
 from isel.targets.nvptx.subtarget import GENERIC, LOCAL, SPACE_NAMES, NvptxSubtarget
 
-_IMAGE_ARGUMENTS = {"rdoimage": "texref", "wroimage": "surfref", "rdwrimage": "surfref", "sampler": "samplerref"}
+IMAGE_ARGUMENTS = {"rdoimage": "texref", "wroimage": "surfref", "rdwrimage": "surfref", "sampler": "samplerref"}
 _GENERIC_POINTER = IrType("pointer")
 _MOST_ALIGNED = 128
 
@@ -89,7 +89,7 @@ class Signatures:
             return self._bytes(argument.by_value, name, alignment)
         if not is_kernel(function) or not self._is_scalar(argument.type):
             return self._value(function, index + 1, argument.type, argument.attributes, name)
-        for key, kind in _IMAGE_ARGUMENTS.items():
+        for key, kind in IMAGE_ARGUMENTS.items():
             if index in annotations_of(function).get(key, ()):
                 return f".param .u64 .ptr .{kind} {name}"
         text = f".param .{scalar_type(argument.type.kind, self._layout.extent(self._as_passed(argument.type)).size)}"
