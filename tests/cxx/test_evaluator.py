@@ -64,6 +64,7 @@ def run(code):
         ("std::numeric_limits<int32_t>::min() == INT32_MIN && std::max(3, 4) == 4", True),
         ("APInt one(16, 1); return one.shl(15).getSExtValue();", -32768),
         ("APInt v(8, 0x80); return v.slt(0) && v.ugt(127) && v.isIntN(8) && !v.isSignedIntN(7);", True),
+        ("bool a, b; APInt v(8, 0x21); return v.ushl_ov(2, a) == 0x84 && v.ushl_ov(3, b) == 8 && !a && b;", True),
         ("APInt b(4, 3); return (b | 8).concat(b).zext(32).getZExtValue();", 0xB3),
         ("(~APInt::getHighBitsSet(32, 16)).countTrailingOnes()", 16),
         ("APInt v(8, 1), w = v; v.flipAllBits(); v &= 0x0f; return v.getZExtValue() * 100 + w.getZExtValue();", 1401),

@@ -157,6 +157,12 @@ def _overflowing(operator: str, is_signed: bool) -> Callable[..., APInt]:
     return writing(compute, 2)
 
 
+def _shifted_with_overflow(a: APInt, amount: CxxValue, overflow: Place) -> APInt:
+    count = min(_plain(amount), a.bits)
+    overflow.set(count == a.bits or a.value.bit_length() + count > a.bits)
+    return a.like(a.value << count)
+
+
 _CHANGES: Functions = {
     "setBit": lambda a, bit: a.like(a.value | 1 << width(bit)),
     "clearBit": lambda a, bit: a.like(a.value & ~(1 << width(bit))),
@@ -188,6 +194,7 @@ APInt.methods = _comparisons() | spelled(
             for name, operator in (("add", "+"), ("sub", "-"), ("mul", "*"))
             for sign in "su"
         },
+        "ushl_ov": writing(_shifted_with_overflow, 2),
         "getNumSignBits": lambda a: U32(a.bits - max(a.signed, ~a.signed).bit_length()),
         "isNonPositive": lambda a: a.signed <= 0,
         "isOneBitSet": lambda a, bit: a.value == 1 << width(bit),
