@@ -61,6 +61,13 @@ def test_a_transform_makes_a_target_constant():
     assert (made.opcode, made.type, made.value) == ("ISD::TargetConstant", "i8", 35)
 
 
+@pytest.mark.parametrize(("name", "flags", "type"), [("memset", 5, "i64"), ("memset", 0, "i32"), ("memcpy", 5, "i32")])
+def test_an_external_symbol_that_is_in_the_dag_keeps_its_type(name, flags, type):
+    context = context_for("t1: i64 = TISD::Wrapper TargetExternalSymbol:i64'memset' [TF=5]")
+    code = f'return CurDAG->getTargetExternalSymbol("{name}", MVT::i32, {flags});'
+    assert context.cxx.transform(code, context.dag.find("t1")).node.type == type
+
+
 def test_a_rounded_float_is_noted_once():
     context = context_for(NODES)
     one = context.dag.find("t6").operands[2]

@@ -23,7 +23,7 @@ from isel.cxx.values import (
     integer,
 )
 from isel.dag.editor import EditError
-from isel.dag.nodes import FLOAT_CONSTANTS, Node, Symbol, Value
+from isel.dag.nodes import FLOAT_CONSTANTS, Node, Symbol, Value, leaf_label
 from isel.select.cxx.environment import Environment
 from isel.select.cxx.graph.folding import integer_constant, made
 from isel.select.cxx.graph.leaves import Referent
@@ -38,6 +38,8 @@ from isel.select.cxx.target.globals import GlobalValue
 from isel.select.reach import mark_out_of_order
 from isel.support.tuples import NamedTuple
 from isel.support.valuetypes import CHAIN, GLUE, POINTER, shape, sign_extend
+
+_KNOWN_BY_NAME = ("TargetExternalSymbol", "MCSymbol")  # a DAG has one of each, with the type that was first asked for
 
 
 class _Parts(NamedTuple):
@@ -125,7 +127,11 @@ class Graph(Object):
         return self.value(context.leaf(opcode, type, held.value, f"<{held.value:e}>"))
 
     def leaf(self, name: str, type: str, value: Any = None, details: str = "") -> NodeValue:
-        return self.value(self.env.context.leaf(f"ISD::{name}", type, value, details))
+        context = self.env.context
+        if name in _KNOWN_BY_NAME:
+            same = (context.dag.leaves.get(leaf_label(name, (other,), details)) for other in ("i64", "i32", "i16"))
+            type = next((node.type for node in same if node and node.uses), type)
+        return self.value(context.leaf(f"ISD::{name}", type, value, details))
 
     def symbol(self, name: str, symbol: Symbol, kind: CxxValue, offset: CxxValue, flags: CxxValue) -> NodeValue:
         """`offset` is None for a symbol that has none."""
