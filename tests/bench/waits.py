@@ -13,7 +13,6 @@ import compileall
 import os
 import re
 import shutil
-import signal
 import statistics
 import subprocess
 import sys
@@ -85,7 +84,7 @@ def watch(select, path, target, edits):
             if f"\t{mnemonic}\t" not in printed:
                 sys.exit(f"no {mnemonic} in the answer: {printed}")
     finally:
-        process.send_signal(signal.SIGINT)
+        process.terminate()
         _, process.returncode, usage = os.wait4(process.pid, 0)
         path.write_text(text)
     return seconds, usage.ru_maxrss / 1024
