@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -64,7 +65,9 @@ def test_after_random_edits_each_answer_is_that_of_a_new_run(tmp_path, monkeypat
 
 def test_it_waits_after_an_error_sees_a_missing_include_come_and_stops_on_ctrl_c(tmp_path):
     command = [sys.executable, "-m", "isel", "select", MADD, "--watch", "--table", toy_with(tmp_path, 'include "a.td"')]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background job ignores it
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(command, preexec_fn=heed_ctrl_c, **streams) as process:
 
         def answer():
             lines = [process.stdout.readline()]
