@@ -17,6 +17,7 @@ from isel.select.hooks import Hooks
 from isel.select.settings import Settings
 from isel.session.session import make_selector
 from isel.support.diagnostics import Reporter
+from isel.support.watching import watching
 from isel.tablegen.load import load_records
 from tests.support.selection import assert_consistent, dag_of, with_arguments
 
@@ -177,6 +178,13 @@ def test_an_edit_to_the_checkout_is_seen(tmp_path):
     assert instructions(table_of(tree), constant) == ["HIGH 4", "ADD"]
     (tree / SOURCE).write_text("// edited\r\n" + (tree / SOURCE).read_text().replace(">> 7", ">> 8"))
     assert instructions(table_of(tree), constant) == ["HIGH 2", "ADD"]
+
+
+def test_the_back_ends_files_are_watched_for_every_answer():
+    for _ in range(2):
+        with watching() as watched:
+            assert instructions(table_of(TREE), MULTIPLY_ADD) == ["MADD"]
+        assert str(TREE / SOURCE) in watched
 
 
 def test_the_features_behind_an_accessor_are_found(table):

@@ -11,6 +11,7 @@ from isel.cxx.text import entries
 from isel.cxx.text.entries import Entry
 from isel.cxx.text.index import Index
 from isel.cxx.text.preprocess import without_comments
+from isel.support.watching import depends_on
 
 _IDLE_FOLDERS = ("AsmParser", "Disassembler", "GISel", "MCA")
 # Generic code that a back end calls, and that isel does not model in full.
@@ -48,6 +49,8 @@ def index_of(root: str, folder: str) -> Index:
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(set(folders).difference(_IDLE_FOLDERS))
         files += [os.path.join(parent, name) for name in sorted(names) if name.endswith((".cpp", ".h"))]
+    for path in files:
+        depends_on(path)  # an index that is kept reads none of them again
     return _index(root, folder, tuple((path, os.path.getmtime(path)) for path in files if os.path.isfile(path)))
 
 
