@@ -1,4 +1,4 @@
-"""What an index says of one declaration."""
+"""What an index says of declarations."""
 
 from __future__ import annotations
 
@@ -34,3 +34,13 @@ class Entry(NamedTuple):
 
     def is_visible_from(self, file: str) -> bool:
         return self.is_public or self.file == file or not self.file.endswith(".cpp")
+
+
+class Outline(NamedTuple):
+    """Of one file."""
+
+    # By last name, a line for each: kind, scope, start, end, line, whether other files see it, and a class's bases.
+    # Text loads much faster than lists would, and few names are ever asked for.
+    names: dict[str, str]
+    includes: list[str]
+    usings: list[str]  # the namespaces that `using` opens anywhere in the file, or takes a name from

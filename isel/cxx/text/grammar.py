@@ -9,6 +9,7 @@ from importlib.util import find_spec, module_from_spec
 
 from tree_sitter import Language, Node, Parser
 
+from isel.cxx.text.names import plain
 from isel.cxx.values import F32, I64, U32, U64
 
 ENCODING = "latin-1"  # one character for each byte, so that offsets in the text are those in the file
@@ -43,16 +44,7 @@ def operator_of(binary: Node) -> str:
 
 
 def plain_name(node: Node) -> str:
-    """A name without spaces, template arguments or a leading `llvm::`."""
-    name = text_of(node)
-    if name.isidentifier():
-        return name
-    scope, keyword, operator = name.partition("operator") if re.search(r"\boperator\b", name) else (name, "", "")
-    count = 1
-    while count:
-        scope, count = re.subn(r"<[^<>]*>|\b(?:template|typename)\b", "", scope)
-    operator = re.sub(r"\(\s*\)\s*(const)?$", "", operator) if operator.strip() != "()" else operator
-    return "".join((scope + keyword + operator).split()).removeprefix("::llvm::").removeprefix("llvm::")
+    return plain(text_of(node))
 
 
 def unescaped(literal: str) -> str:

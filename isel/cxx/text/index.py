@@ -8,17 +8,17 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import cache, partial
 from hashlib import sha256
 
 from isel.cxx.text import syntax
-from isel.cxx.text.entries import ENUM, ENUMERATOR, FUNCTION, MACRO, Entry
+from isel.cxx.text.entries import ENUM, ENUMERATOR, FUNCTION, MACRO, Entry, Outline
 from isel.cxx.text.grammar import ENCODING
-from isel.cxx.text.outline import Outline, outline
 from isel.cxx.text.parser import parse_member
 from isel.cxx.text.preprocess import Macro, MacroError, clean, expand, included, parse_macro
 from isel.support import store
 from isel.support.source import read_bytes
+from isel.support.watching import stamp_of
 
 
 class Index:
@@ -43,37 +43,42 @@ class Index:
         self._sources: dict[str, str] = {}
         self._parsed: dict[tuple[str, int], Sequence[object]] = {}
         self._macros: dict[Entry, Macro] = {}
-        self._read([*own, *others], folders, skipped, companions)
+        self._file_in = cache(_file_in)
+        self._read([*own, *others], skipped, companions)
         self._names = [(file, it.names) for file, it in self._outlines.items()]
         self._all_names = set[str]().union(*(it.names for it in self._outlines.values()))
-        own_names = [self._outlines[file].names for file in own if file in self._outlines]
-        self._macro_names = {name for names in own_names for name in names if names[name].endswith("\t0\t\t\n")}
+        self._own = {file: self._outlines[file].names for file in sorted(self.own & self._outlines.keys())}
+        self._macro_names = {name for it in self._own.values() for name in it if it[name].endswith("\t0\t\t\n")}
 
-    def _read(
-        self, files: list[str], folders: Sequence[str], skipped: str, companions: Callable[[str], Iterable[str]]
-    ) -> None:
-        key = _code_digest(), tuple(folders or files)
+    def _read(self, files: list[str], skipped: str, companions: Callable[[str], Iterable[str]]) -> None:
+        key = _code_digest(), tuple(self._folders or files)
         cached = store.load_json("cxx", key) or {}
         records = {}
         for file in files:
-            if file not in records and (stamp := _stamp(file)):
+            if file not in records and (stamp := list(stamp_of(file))):
                 record = cached.get(file)
                 if record is None or record[0] != stamp:
-                    names, includes, usings = outline(self._source(file))
-                    places = [os.path.dirname(file), *folders]
-                    found = [
-                        _find(name, places) for name in includes if name.endswith(".h") and not re.search(skipped, name)
-                    ]
-                    record = [stamp, names, list(filter(None, found)), usings]
+                    record = [stamp, *self._outline(file, skipped)]
                 records[file] = record
                 self._outlines[file] = Outline(*record[1:])
                 files += [it for header in record[2] for it in (header, *companions(header))]
         if any(record is not cached.get(file) for file, record in records.items()):
             store.save_json("cxx", key, records)
 
+    def _outline(self, file: str, skipped: str) -> Outline:
+        """Its includes are paths."""
+        from isel.cxx.text.outline import outline
+
+        names, includes, usings = outline(self._source(file))
+        headers = [name for name in includes if name.endswith(".h") and not re.search(skipped, name)]
+        return Outline(names, list(filter(None, [self._included(name, file) for name in headers])), usings)
+
+    def _included(self, name: str, file: str) -> str:
+        """Empty if it is nowhere."""
+        return next(filter(None, (self._file_in(it, name) for it in (os.path.dirname(file), *self._folders))), "")
+
     def _own_entries_with(self, word: str) -> list[Entry]:
-        outlines = [self._outlines[file].names for file in sorted(self.own & self._outlines.keys())]
-        names = dict.fromkeys(name for names in outlines for name, rows in names.items() if word in rows)
+        names = dict.fromkeys(name for names in self._own.values() for name, rows in names.items() if word in rows)
         return [entry for name in names for entry in self.entries(name) if entry.file in self.own]
 
     def derived(self, base: str) -> list[Entry]:
@@ -87,14 +92,11 @@ class Index:
 
     def own_names(self, pattern: str) -> list[str]:
         fits = re.compile(pattern).fullmatch
-        return sorted(
-            {name for file in self.own & self._outlines.keys() for name in self._outlines[file].names if fits(name)}
-        )
+        return sorted({name for names in self._own.values() for name in names if fits(name)})
 
     def own_file_with(self, pattern: str) -> str:
         """Empty if none has it."""
-        files = sorted(self.own & self._outlines.keys())
-        return next((file for file in files if re.search(pattern, self._source(file))), "")
+        return next((file for file in self._own if re.search(pattern, self._source(file))), "")
 
     def usings(self, file: str) -> Sequence[str]:
         return self._outlines[file].usings if file in self._outlines else ()
@@ -133,7 +135,7 @@ class Index:
             start = entry.start + position
             pieces.append(expand(text[position:offset], partial(self._macro, entry.file, start)))
             position = offset
-            if path := name.endswith(".def") and _find(name, [os.path.dirname(entry.file), *self._folders]):
+            if path := name.endswith(".def") and self._included(name, entry.file):
                 macros = {it: parse_macro(source[first:end]) for it, first, end in defines if end and first < offset}
                 pieces.append(included(self._source(path), macros))
             elif name and entry.kind in (ENUM, ENUMERATOR):
@@ -158,20 +160,12 @@ class Index:
         return self._sources[file]
 
 
-def _stamp(file: str) -> list[int] | None:
-    try:
-        status = os.stat(file)
-    except OSError:
-        return None
-    return [status.st_mtime_ns, status.st_size]
-
-
-def _find(name: str, folders: Sequence[str]) -> str:
-    paths = (os.path.normpath(os.path.join(folder, name)) for folder in folders)
-    return next(filter(os.path.isfile, paths), "")
+def _file_in(folder: str, name: str) -> str:
+    path = os.path.normpath(os.path.join(folder, name))
+    return path if os.path.isfile(path) else ""
 
 
 def _code_digest() -> str:
     folder = os.path.dirname(os.path.abspath(__file__))
-    names = ("outline.py", "preprocess.py", "grammar.py")
+    names = ("outline.py", "shapes.py", "names.py", "preprocess.py")
     return sha256(b"".join(read_bytes(os.path.join(folder, name)) for name in names)).hexdigest()

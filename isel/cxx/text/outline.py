@@ -3,129 +3,155 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
-from itertools import accumulate
 
-from tree_sitter import Node
-
-from isel.cxx.text.entries import ALIAS, CLASS, ENUM, ENUMERATOR, FUNCTION, MACRO, OPTION, PROTOTYPE, VARIABLE
-from isel.cxx.text.grammar import concrete_tree, plain_name, text_of
-from isel.cxx.text.parser import declarator_chain
-from isel.cxx.text.preprocess import clean, without_bodies
+from isel.cxx.text import shapes
+from isel.cxx.text.entries import ALIAS, CLASS, ENUM, ENUMERATOR, FUNCTION, MACRO, OPTION, PROTOTYPE, VARIABLE, Outline
+from isel.cxx.text.names import plain
+from isel.cxx.text.preprocess import after_closing, without_directives
 from isel.support.tuples import NamedTuple
 
-_CLASSES = ("class_specifier", "struct_specifier")
-
-
-class Outline(NamedTuple):
-    # By last name, a line for each: kind, scope, start, end, line, whether other files see it, and a class's bases.
-    # Text loads much faster than lists would, and few names are ever asked for.
-    names: dict[str, str]
-    includes: list[str]
-    usings: list[str]  # the namespaces that `using` opens anywhere in the file, or takes a name from
+_MAX_DEPTH = 64  # of classes and namespaces. What lies deeper is unknown to the evaluator
+_STOP = re.compile(r"\s*+;")
+_WORD = re.compile(r"\s*+\w")
+_MORE_INITIALIZERS = re.compile(r"\s*+[,{]")
 
 
 def outline(source: str) -> Outline:
-    text, includes, defines = clean(source)
+    text, includes, defines = without_directives(source)
     usings = re.findall(r"using(?<!\wusing)\s+(?:namespace\s+([\w:]+)|([\w:]+)::\w+)\s*;", text)
     opened = dict.fromkeys((whole or part).removeprefix("::").removeprefix("llvm::") for whole, part in usings)
-    skeleton = _Squeezed(without_bodies(text))
-    finder = _Finder(skeleton)
-    finder.visit_all(concrete_tree(skeleton.text), (), is_public=True)
+    names = _Finder(text).names
     for name, start, end in defines:
-        finder.names[name] = finder.names.get(name, "") + f"{MACRO}\t\t{start}\t{end}\t0\t\t\n"
-    return Outline(finder.names, [name for name, _ in includes], list(opened))
+        names[name] = names.get(name, "") + f"{MACRO}\t\t{start}\t{end}\t0\t\t\n"
+    return Outline(names, [name for name, _ in includes], list(opened))
 
 
-class _Squeezed:
-    """A text without its long runs of blanks, which are most of it, and which the parser is slow to pass over."""
-
-    def __init__(self, whole: str) -> None:
-        gaps = [(found.start() + 1, found.end() - 1) for found in re.finditer(r"[ \n][ \n]{15,}+", whole)]
-        self._starts = [0, *(end for _, end in gaps)]  # of each piece that is kept
-        pieces = [whole[start:end] for start, (end, _) in zip(self._starts, [*gaps, (len(whole), 0)], strict=True)]
-        self._squeezed_starts = list(accumulate(map(len, pieces), initial=0))[:-1]
-        self._line_ends = list(accumulate([len(line) + 1 for line in whole.split("\n")]))
-        self.text = "".join(pieces)
-
-    def _offset(self, squeezed: int) -> int:
-        piece = bisect_right(self._squeezed_starts, squeezed) - 1
-        return self._starts[piece] + squeezed - self._squeezed_starts[piece]
-
-    def place(self, node: Node) -> str:
-        start = self._offset(node.start_byte)
-        return f"{start}\t{self._offset(node.end_byte)}\t{bisect_right(self._line_ends, start) + 1}"
+class _Scope(NamedTuple):
+    path: str
+    is_public: bool
+    in_class: bool = False
 
 
 class _Finder:
-    def __init__(self, skeleton: _Squeezed) -> None:
-        self._skeleton = skeleton
+    def __init__(self, text: str) -> None:
         self.names: dict[str, str] = {}
+        self._text = text
+        self._line, self._line_counted_to = 1, 0
+        self._scopes = [_Scope("", is_public=True)]
+        position = 0
+        while position < len(text):
+            position = self._declaration(self._next(position))
 
-    def add(self, kind: str, scope: tuple[str, ...], name: str, node: Node, is_public: bool, bases: str = "") -> None:
-        *inner, last = name.split("::")
-        path = "::".join(part for part in (*scope, *inner) if part != "llvm")
-        place = self._skeleton.place(node)
-        self.names[last] = self.names.get(last, "") + f"{kind}\t{path}\t{place}\t{'1' * is_public}\t{bases}\n"
+    def _next(self, position: int) -> re.Match[str]:
+        return _matched(shapes.DECLARATION, self._text, position)
 
-    def visit_all(self, node: Node, scope: tuple[str, ...], is_public: bool) -> None:
-        for child in node.named_children:
-            self.visit(child, child, scope, is_public)
+    def _add(self, kind: str, name: str, start: int, end: int, is_public: bool = False, bases: str = "") -> None:
+        self._line += self._text.count("\n", self._line_counted_to, start)
+        self._line_counted_to = start
+        qualifier, _, last = name.rpartition("::")
+        path = _inside(self._scopes[-1].path, qualifier)
+        row = f"{kind}\t{path}\t{start}\t{end}\t{self._line}\t{'1' * is_public}\t{bases}\n"
+        self.names[last] = self.names.get(last, "") + row
 
-    def visit(self, node: Node, whole: Node, scope: tuple[str, ...], is_public: bool) -> None:
-        """`whole` is `node` with its `template <...>`."""
-        kind, name, body = node.type, node.child_by_field_name("name"), node.child_by_field_name("body")
-        if kind in ("function_definition", "declaration", "field_declaration", "type_definition"):
-            self._declaration(node, whole, scope, is_public)
-        elif kind == "linkage_specification" and body is not None and body.type != "declaration_list":
-            self.visit(body, body, scope, is_public)
-        elif kind in ("namespace_definition", "linkage_specification") and body is not None:
-            inner = (*scope, *plain_name(name).split("::")) if name else scope
-            self.visit_all(body, inner, is_public and (name is not None or kind != "namespace_definition"))
-        elif kind == "template_declaration":
-            self.visit(node.named_children[-1], node, scope, is_public)
-        elif kind in _CLASSES and name is not None and name.type != "template_type" and body is not None:
-            clauses = [child for child in node.children if child.type == "base_class_clause"]
-            bases = [plain_name(it) for clause in clauses for it in clause.named_children if "specifier" not in it.type]
-            self.add(CLASS, scope, plain_name(name), node, False, " ".join(bases))
-            self.visit_all(body, (*scope, *plain_name(name).split("::")), is_public=False)
-        elif kind == "enum_specifier" and body is not None:
-            self._enum(node, body, scope, plain_name(name) if name else "")
-        elif kind == "alias_declaration" and name is not None:
-            self.add(ALIAS, scope, text_of(name), node, False)
-        elif kind == "ERROR":
-            self.visit_all(node, scope, is_public)
+    def _declaration(self, found: re.Match[str]) -> int:
+        """Each of these returns where the next declaration may start."""
+        head, end = found.group("head", "end")
+        scope = self._scopes[-1]
+        if end == "}":
+            del self._scopes[max(1, len(self._scopes) - 1) :]
+        elif end == "{" and len(self._scopes) > _MAX_DEPTH:
+            return after_closing(self._text, found.end(), "{}")
+        elif end == "{" and (namespace := shapes.NAMESPACE.match(head)):
+            is_public = scope.is_public and namespace["name"] != ""
+            self._scopes.append(_Scope(_inside(scope.path, namespace["name"] or ""), is_public))
+        elif end == "{" and (defined := shapes.TYPE.match(head)):
+            return self._type(found, defined)
+        elif end == "{" or not scope.in_class or "=" in head or head.startswith("typedef"):
+            return self._function_or_variable(found)
+        return found.end()
 
-    def _enum(self, node: Node, body: Node, scope: tuple[str, ...], name: str) -> None:
-        is_scoped = any(child.type in ("class", "struct") for child in node.children)
-        scopes = ([] if is_scoped else [scope]) + ([(*scope, name)] if name else [])
-        if name:
-            self.add(ENUM, scope, name, node, False)
-        for enumerator in body.named_children:
-            if (label := enumerator.child_by_field_name("name")) is not None:
-                for visible in scopes:
-                    self.add(ENUMERATOR, visible, text_of(label), node, False)
+    def _type(self, found: re.Match[str], defined: re.Match[str]) -> int:
+        keyword, name = defined["keyword"], plain(defined["name"])
+        start, end = found.start("head") + defined.start("keyword"), after_closing(self._text, found.end(), "{}")
+        is_class = keyword in ("class", "struct") and name != "" and not defined["arguments"]
+        rest, whole_end = self._rest(end)
+        for variable in shapes.LISTED_NAME.findall(rest):
+            self._variable(variable, defined["specifiers"], found.start("head"), whole_end, "=" in rest)
+        if keyword.startswith("enum"):
+            if name:
+                self._add(ENUM, name, start, end)
+            prefixes = [""] * (keyword == "enum") + [f"{name}::"] * (name != "")
+            for label in shapes.LISTED_NAME.findall(shapes.BRACKETED.sub("", self._text[found.end() : end - 1])):
+                for prefix in prefixes:
+                    self._add(ENUMERATOR, prefix + label, start, end)
+        elif is_class:
+            listed = re.sub(r"\b(?:public|protected|private|virtual)\b|\.\.\.", "", defined["bases"] or "")
+            self._add(CLASS, name, start, end, bases=" ".join(map(plain, plain(listed).split(","))))
+            self._scopes.append(_Scope(_inside(self._scopes[-1].path, name), is_public=False, in_class=True))
+            return found.end()
+        return whole_end
 
-    def _declaration(self, node: Node, whole: Node, scope: tuple[str, ...], is_public: bool) -> None:
-        if (base := node.child_by_field_name("type")) is not None and base.type.endswith("_specifier"):
-            self.visit(base, base, scope, is_public)
-        storage = [text_of(child) for child in node.children if child.type == "storage_class_specifier"]
-        is_public = is_public and "static" not in storage
-        for declarator in node.children_by_field_name("declarator"):
-            chain = list(declarator_chain(declarator))
-            call = next((it for it in chain if it.type.endswith("function_declarator")), None)
-            name = plain_name(chain[0] if chain[0].type == "operator_cast" else chain[-1])
-            if node.type == "type_definition":
-                self.add(ALIAS, scope, name, node, False)
-            elif node.type == "function_definition":
-                if node.child_by_field_name("body") is not None:
-                    self.add(FUNCTION, scope, name, whole, is_public)
-            elif call is not None:
-                if "=" in text_of(call):
-                    self.add(PROTOTYPE, scope, name, whole, is_public)
-            elif node.type == "declaration" and "extern" not in storage:
-                self.add(VARIABLE, scope, name, node, is_public)
-                for stored in re.findall(r"cl::location\(([\w:]+)\)", text_of(declarator)):
-                    self.add(OPTION, scope, stored.removeprefix("llvm::"), node, True)
-            elif "static" in storage and node.child_by_field_name("default_value") is not None:
-                self.add(VARIABLE, scope, name, node, False)
+    def _rest(self, position: int) -> tuple[str, int]:
+        """The text up to the end of the declaration without what is in brackets, and that end."""
+        pieces = []
+        while not (stop := _STOP.match(self._text, position)):
+            found = self._next(position)
+            pieces.append(shapes.BRACKETED.sub("", found["head"]))
+            if found["end"] != "{":
+                return "".join(pieces), _end_of(found)
+            position = after_closing(self._text, found.end(), "{}")
+            if _WORD.match(self._text, position):  # it was no initializer, but the body of something not understood
+                return "".join(pieces), position
+        return "".join(pieces), stop.end()
+
+    def _function_or_variable(self, found: re.Match[str]) -> int:
+        declarator = _matched(shapes.DECLARATOR, found["head"])
+        part = "pointer" if declarator["pointer"] else "name"
+        specifiers, parameters = found["head"][: max(0, declarator.start(part))], declarator["parameters"]
+        name = "" if specifiers.startswith("friend") else plain(declarator[part] or "")
+        if parameters and part == "name" and "typedef" not in specifiers and not shapes.VALUES.match(parameters):
+            has_body = found["end"] == "{"
+            end = self._end_of_function(found.end()) if has_body else _end_of(found)
+            if name and (has_body or "=" in parameters):
+                is_public = self._scopes[-1].is_public and "static" not in specifiers.split()
+                self._add(FUNCTION if has_body else PROTOTYPE, name, found.start("template"), end, is_public)
+            return end
+        rest, end = self._rest(found.start("head") + declarator.end())
+        if name and specifiers.split() == ["using"] and "=" in rest:
+            self._add(ALIAS, name, found.start("head"), end)
+        elif name and specifiers.strip() and not shapes.ELSEWHERE.search(specifiers):
+            for each in name, *shapes.LISTED_NAME.findall(f"={rest}"):
+                self._variable(each, specifiers, found.start("head"), end, "=" in rest or found["end"] == "{")
+        return end
+
+    def _end_of_function(self, position: int) -> int:
+        """`position` is after its first `{`, which may be that of an initializer: `C() : a{1}, b(2) { }`."""
+        while True:
+            end = after_closing(self._text, position, "{}")
+            if not _MORE_INITIALIZERS.match(self._text, end):
+                return end
+            position = self._next(end).end()
+
+    def _variable(self, name: str, specifiers: str, start: int, end: int, has_value: bool) -> None:
+        words, scope = specifiers.split(), self._scopes[-1]
+        if "typedef" in words:
+            self._add(ALIAS, name, start, end)
+        elif not scope.in_class or ("static" in words and has_value):
+            self._add(VARIABLE, name, start, end, scope.is_public and "static" not in words)
+            for stored in re.findall(r"cl::location\(([\w:]+)\)", self._text[start:end]):
+                self._add(OPTION, stored, start, end, is_public=True)
+
+
+def _matched(shape: re.Pattern[str], text: str, position: int = 0) -> re.Match[str]:
+    found = shape.match(text, position)
+    assert found is not None, "every text has this shape"
+    return found
+
+
+def _end_of(declaration: re.Match[str]) -> int:
+    """A `}` that cuts it short is its scope's."""
+    return declaration.end() - (declaration["end"] == "}")
+
+
+def _inside(path: str, name: str) -> str:
+    return "::".join([part for part in (path, *name.split("::")) if part and part != "llvm"]) if name else path

@@ -13,9 +13,9 @@ from isel.support.tuples import NamedTuple
 MAX_EXPANSION = 1 << 18  # tokens for one use, and characters for one declaration
 
 # Each alternative starts with a literal and only then looks behind, which makes searching several times as quick.
-_QUOTED = r'"(?:[^"\\\n]++|\\.)*+"|\'(?<![0-9A-Fa-f]\')(?:[^\'\\\n]|\\.)+\''
-_COMMENT_OR_QUOTED = rf"(?s)/(?:/[^\n]*+(?:\s++//[^\n]*+)*+|\*.*?\*/)|{_QUOTED}"
-_DIRECTIVE = r"(?m)^[ \t]*#[ \t]*(\w*)((?:[^\n\\]+|\\\n?)*)"
+QUOTED = r'"(?:[^"\\\n]++|\\.)*+"|\'(?<![0-9A-Fa-f]\')(?:[^\'\\\n]|\\.)+\''
+_COMMENT_OR_QUOTED = rf"(?s)/(?:/[^\n]*+(?:\s++//[^\n]*+)*+|\*.*?\*/)|{QUOTED}"
+_DIRECTIVE = r"#[ \t]*(\w*)((?:[^\n\\]+|\\\n?)*)"
 # LLVM's macros for attributes, debugging and registration, which do nothing to selection and are not C++ as written.
 _IDLE = (
     "LLVM_[A-Z_]+",
@@ -26,10 +26,10 @@ _IDLE = (
     r"INITIALIZE_PASS\w*",
     "DEBUG_COUNTER",
 )
-_IDLE_OR_QUOTED = "|".join([_QUOTED, *(rf"{it[0]}(?<!\w.){it[1:]}\b" for it in _IDLE)])
+_IDLE_OR_QUOTED = "|".join([QUOTED, *(rf"{it[0]}(?<!\w.){it[1:]}\b" for it in _IDLE)])
 _HINTS = ("LLVM_LIKELY", "LLVM_UNLIKELY")  # what follows them counts
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
-_TOKEN = rf"{_QUOTED}|\w+|##|\s+|."
+_TOKEN = rf"{QUOTED}|\w+|##|\s+|."
 
 
 class Macro(NamedTuple):
@@ -51,12 +51,19 @@ class MacroError(Exception):
 
 def clean(text: str, known: Iterable[str] = ()) -> Cleaned:
     """`known` are macros that are defined already."""
+    result = without_directives(text, known)
+    return result._replace(text=_without_idle_macros(result.text))
+
+
+def without_directives(text: str, known: Iterable[str] = ()) -> Cleaned:
     text = without_comments(text)
     result = Cleaned("", [], [])
     pieces, position = list[str](), 0
     defined = {"NDEBUG", *known}
     branches: list[bool | None] = []  # for each open #if: taken, not yet, or None once it is over
     for found in re.finditer(_DIRECTIVE, text):
+        if text[text.rfind("\n", 0, found.start()) + 1 : found.start()].strip():
+            continue
         is_active = all(branches)
         before = text[position : found.start()]
         pieces += before if is_active else _blank(before), _blank(found[0])
@@ -74,28 +81,11 @@ def clean(text: str, known: Iterable[str] = ()) -> Cleaned:
             (defined.add if directive == "define" else defined.discard)(name[0])
             result.defines.append((name[0], found.start(2), found.end(2) if directive == "define" else 0))
     pieces.append(text[position:])
-    return result._replace(text=_without_idle_macros("".join(pieces)))
+    return result._replace(text="".join(pieces))
 
 
 def without_comments(text: str) -> str:
     return re.sub(_COMMENT_OR_QUOTED, lambda found: _blank(found[0]) if found[0][0] == "/" else found[0], text)
-
-
-def without_bodies(text: str) -> str:
-    """Blanks the braces of functions and initializers, in which a macro may stand for any part of a statement."""
-    pieces, position = list[str](), 0
-    opening = re.compile(rf"{_QUOTED}|\)(?:\s++|const\b|override\b|final\b|noexcept\b)*+\{{|=\s*+\{{")
-    found = opening.search(text)
-    while found is not None:
-        end = found.end()
-        if found[0].endswith("{"):
-            end = _after_closing(text, end, "{}") - 1
-            inside = _blank(text[found.end() : end])
-            # With nothing in them, the grammar may take a function's braces for an initializer's.
-            pieces += text[position : found.end()], inside.replace(" ", ";", found[0].startswith(")"))
-            position = max(end, found.end())
-        found = opening.search(text, max(end, found.end()))
-    return "".join([*pieces, text[position:]])
 
 
 def _blank(text: str) -> str:
@@ -119,15 +109,15 @@ def _without_idle_macros(text: str) -> str:
     for found in re.finditer(_IDLE_OR_QUOTED, text):
         if found.start() >= position and found[0][0] not in "\"'":
             opening = found[0] not in _HINTS and re.compile(r"\s*\(").match(text, found.end())
-            end = _after_closing(text, opening.end()) if opening else found.end()
+            end = after_closing(text, opening.end()) if opening else found.end()
             pieces += text[position : found.start()], _blank(text[found.start() : end])
             position = end
     return "".join([*pieces, text[position:]])
 
 
-def _after_closing(text: str, start: int, brackets: str = "()") -> int:
+def after_closing(text: str, start: int, brackets: str = "()") -> int:
     depth = 1
-    for found in re.compile(rf"\{brackets[0]}|\{brackets[1]}|{_QUOTED}").finditer(text, start):
+    for found in re.compile(rf"\{brackets[0]}|\{brackets[1]}|{QUOTED}").finditer(text, start):
         depth += (found[0] == brackets[0]) - (found[0] == brackets[1])
         if not depth:
             return found.end()
@@ -146,10 +136,10 @@ def parse_macro(definition: str) -> Macro:
 def expand(text: str, macro_at: Callable[[str, int], Macro | None]) -> str:
     """`macro_at(name, offset)` is the macro that a name stands for at an offset of `text`, if any."""
     pieces, position, size = list[str](), 0, 0
-    for found in re.finditer(rf"{_QUOTED}|\b[A-Za-z_]\w*(\s*\()?", text):
+    for found in re.finditer(rf"{QUOTED}|\b[A-Za-z_]\w*(\s*\()?", text):
         start, name = found.start(), found[0].rstrip("( \t\n")
         if start >= position and (macro := macro_at(name, start)) and (macro.parameters is None or found[1]):
-            end = start + len(name) if macro.parameters is None else _after_closing(text, found.end())
+            end = start + len(name) if macro.parameters is None else after_closing(text, found.end())
             use = text[start:end]
             expansion = "".join(_Expander(macro_at, start).expanded(re.findall(_TOKEN, use), frozenset()))
             pieces += text[position:start], expansion.replace("\n", " "), "\n" * use.count("\n")

@@ -11,6 +11,7 @@ from typing import Any
 from isel.llvm.binary.arrays import Arrays, NotUnderstood
 from isel.support import store
 from isel.support.tuples import NamedTuple
+from isel.support.watching import stamp_of
 
 _FOLDER = "libraries"
 _FORMAT = 1
@@ -27,8 +28,7 @@ class Index(NamedTuple):
 
 def identity(path: str) -> str:
     """Changes when the file does. Hashing its content would take as long as indexing it."""
-    status = os.stat(path)
-    return ascii((os.path.realpath(path), status.st_size, status.st_mtime_ns))
+    return ascii((os.path.realpath(path), stamp_of(path)))
 
 
 def recall(path: str, what: object) -> Any:

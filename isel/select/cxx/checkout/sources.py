@@ -11,7 +11,7 @@ from isel.cxx.text import entries
 from isel.cxx.text.entries import Entry
 from isel.cxx.text.index import Index
 from isel.cxx.text.preprocess import without_comments
-from isel.support.watching import depends_on
+from isel.support.watching import Stamp, depends_on, stamp_of
 
 _IDLE_FOLDERS = ("AsmParser", "Disassembler", "GISel", "MCA")
 # Generic code that a back end calls, and that isel does not model in full.
@@ -32,7 +32,7 @@ _CHANGED = r"\b(\w+)\s*(?:[-+*|&]?=[^=]|\+\+|--|[.[])"  # assigned to, indexed o
 
 
 @lru_cache(maxsize=4)
-def _index(root: str, folder: str, stamps: tuple[tuple[str, float], ...]) -> Index:
+def _index(root: str, folder: str, stamps: tuple[tuple[str, Stamp], ...]) -> Index:
     others = [os.path.join(root, path) for path in _GENERIC]
     return Index([path for path, _ in stamps], others, [folder, os.path.join(root, "include")], _SKIPPED, _companions)
 
@@ -51,7 +51,7 @@ def index_of(root: str, folder: str) -> Index:
         files += [os.path.join(parent, name) for name in sorted(names) if name.endswith((".cpp", ".h"))]
     for path in files:
         depends_on(path)  # an index that is kept reads none of them again
-    return _index(root, folder, tuple((path, os.path.getmtime(path)) for path in files if os.path.isfile(path)))
+    return _index(root, folder, tuple((path, stamp_of(path)) for path in files))
 
 
 def selector_classes(index: Index, target: str) -> list[Entry]:
