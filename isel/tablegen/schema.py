@@ -22,15 +22,23 @@ class Schema:
         self.superclasses: tuple[str, ...] = ()
         self.class_names: frozenset[str] = frozenset()
         self.type = ANY_RECORD
+        self.layout = object()  # the same for schemas that share their fields
 
     def copy(self) -> Schema:
-        schema = Schema(self.locate)
-        schema.index, schema.types, schema.nonconcrete = self.index.copy(), self.types.copy(), self.nonconcrete.copy()
+        """It shares the fields, until `take_fields_of`."""
+        schema = Schema.__new__(Schema)
+        schema.locate, schema.layout = self.locate, self.layout
+        schema.index, schema.types, schema.nonconcrete = self.index, self.types, self.nonconcrete
         schema.parents, schema.superclasses, schema.class_names = self.parents, self.superclasses, self.class_names
         schema.type = self.type
         return schema
 
+    def take_fields_of(self, other: Schema) -> None:
+        self.index, self.types, self.nonconcrete = other.index.copy(), other.types.copy(), other.nonconcrete.copy()
+        self.layout = object()
+
     def add_field(self, name: str, field_type: Type, nonconcrete: bool) -> None:
+        """To a schema that has taken its fields."""
         self.index[name] = len(self.types)
         self.types.append(field_type)
         if nonconcrete:
@@ -59,12 +67,10 @@ def inherit(schema: Schema, info: ClassInfo, inherited: Schema, allow_diamonds: 
     merged.class_names = frozenset(merged.superclasses)
     merged.type = record_type(merged.parents)
     if not schema.types:
-        merged.index, merged.types, merged.nonconcrete = (
-            inherited.index.copy(),
-            inherited.types.copy(),
-            inherited.nonconcrete.copy(),
-        )
+        merged.take_fields_of(inherited)
         return Inheritance(merged, list(range(len(merged.types))), False)
+    if not inherited.index.keys() <= schema.index.keys():
+        merged.take_fields_of(schema)
     for name, field_type in zip(inherited.index, inherited.types, strict=True):
         if name not in merged.index:
             merged.add_field(name, field_type, name in inherited.nonconcrete)

@@ -10,6 +10,7 @@ from isel.tablegen.errors import TableGenError
 from isel.tablegen.eval.bits import BitOf, BitsTerm
 from isel.tablegen.eval.casts import as_integer, describe
 from isel.tablegen.eval.context import Context
+from isel.tablegen.eval.formulas import Formulas
 from isel.tablegen.eval.limits import LARGE, MAX_INSTANCE_DEPTH
 from isel.tablegen.eval.prototypes import Check, Entry, Prototype, resolve_fields
 from isel.tablegen.eval.recovery import PLACEHOLDER
@@ -27,6 +28,7 @@ class RecordKeeper:
     def __init__(self, context: Context, locate: Callable[[int], Location], reporter: Reporter) -> None:
         self.context = context
         self.defsets: list[tuple[RecordType, list[Record], int]] = []  # the open ones, with their positions
+        self.formulas = Formulas()
         self._defs = context.defs
         self._empty_schema = Schema(locate)
         self.reporter = reporter
@@ -97,7 +99,8 @@ class RecordKeeper:
             self.context.budget.allow_list(len(prototype.values))
         if prototype.unresolved or prototype.checks:
             resolver = RecordResolver(self.context, record, prototype.name)
-            prototype.unresolved = resolve_fields(prototype.values, prototype.unresolved, prototype.schema, resolver)
+            unresolved = self.formulas.apply(prototype, resolver)
+            prototype.unresolved = resolve_fields(prototype.values, unresolved, prototype.schema, resolver)
             if prototype.checks:
                 prototype.checks = tuple([check.substituted(resolver) for check in prototype.checks])
         return record

@@ -67,6 +67,7 @@ class Prototype:
         if name not in self.schema.index:
             if not self.owns_schema:
                 self.schema, self.owns_schema = self.schema.copy(), True
+                self.schema.take_fields_of(self.schema)
             self.schema.add_field(name, field_type, nonconcrete)
             self.values.append(None)
         self.assign(name, fit(None, field_type))
@@ -132,9 +133,7 @@ def resolve_fields(values: list[Value], slots: Sequence[int], schema: Schema, re
         if term.needs & provides:
             value = values[slot] = term.resolve(resolver)
             field_type = types[slot]
-            if value.__class__ is field_type.python_class or value.__class__ is _CHECKED_WHEN_SET.get(
-                field_type.__class__
-            ):
+            if value.__class__ is field_type.python_class or is_held_as_it_is(value, field_type):
                 continue
             if not (isinstance(value, Term) and value.type is field_type):
                 if (fitted := fit(value, field_type)) is STUCK:
@@ -146,6 +145,11 @@ def resolve_fields(values: list[Value], slots: Sequence[int], schema: Schema, re
     if len(resolver) > known + LARGE:
         resolver.context.budget.spend(len(resolver) - known >> 2)
     return remaining
+
+
+def is_held_as_it_is(value: Value, field_type: Type) -> bool:
+    """Whether what a field's term resolved to is a constant that needs no conversion."""
+    return value.__class__ is field_type.python_class or value.__class__ is _CHECKED_WHEN_SET.get(field_type.__class__)
 
 
 def fit_field(name: str, value: Value, field_type: Type) -> Value:

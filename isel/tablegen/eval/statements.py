@@ -14,7 +14,7 @@ from isel.tablegen.eval.expressions import Expressions
 from isel.tablegen.eval.keeper import RecordKeeper
 from isel.tablegen.eval.operators.operations import choose, free_variables, is_incomplete
 from isel.tablegen.eval.prototypes import Entry, Loop
-from isel.tablegen.eval.ranges import constant_index
+from isel.tablegen.eval.operators.ranges import constant_index
 from isel.tablegen.eval.recovery import Recovery
 from isel.tablegen.eval.resolvers import CLASS_ARGUMENT, LOOP_VARIABLE, MULTICLASS_ARGUMENT
 from isel.tablegen.eval.scopes import ARGUMENT_RANK, LOOP_RANK, Scopes
@@ -117,6 +117,7 @@ class Statements:
         prototype.positions = (node.position,)
         prototype.name = self._open_template(template, node.parameters, CLASS_ARGUMENT)
         self._bodies.fill(prototype, node, template)
+        self._keeper.formulas.learn(prototype)
         scopes.close_block()
 
     def _open_template(self, template: Template, declarations: list[tree.Declaration], needs: int) -> Value:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from operator import itemgetter
 from typing import Any, Protocol, TypeAlias
 
@@ -27,7 +28,8 @@ class TreeBuilder:
     def __init__(self) -> None:
         self.begin([])
 
-    def begin(self, texts: Texts, stops_after_one: bool = False) -> None:
+    def begin(self, texts: Texts, repeats: Iterable[tree.Statement] = (), stops_after_one: bool = False) -> None:
+        self._repeats = iter(repeats)
         self._stops_after_one = stops_after_one
         self.position = 0
         self.finished: list[tree.Statement] = []  # the top-level statements so far
@@ -84,6 +86,9 @@ class TreeBuilder:
         self.finished.append(children[1])
         if self._stops_after_one:
             raise StatementEnded
+
+    def repeat(self, _children: Children) -> tree.Statement:
+        return next(self._repeats)
 
     def class_(self, children: Children) -> tree.ClassDefinition:
         name, parameters, parents, body = children

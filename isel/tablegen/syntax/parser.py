@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 
 from lark import Lark, Token, UnexpectedToken
 
@@ -14,8 +15,10 @@ from isel.support.tuples import NamedTuple
 from isel.tablegen.errors import TableGenError
 from isel.tablegen.syntax.builder import StatementEnded, TreeBuilder
 from isel.tablegen.syntax.lexer import BROKEN, END, IGNORED, Tokens
+from isel.tablegen.syntax.repeats import Repeat, repeats
 from isel.tablegen.syntax.tree import Statement
 
+_REPEAT = "REPEAT"
 _DESCRIPTIONS = {
     "NAME": "a name",
     "INTEGER": "a number",
@@ -39,16 +42,29 @@ class ParsedFile(NamedTuple):
 
 
 def parse(tokens: Tokens) -> ParsedFile:
+    return _parse(tokens, repeats(tokens, lambda models: _parse(models, []).statements))
+
+
+def _parse(tokens: Tokens, known: list[Repeat]) -> ParsedFile:
     with _one_at_a_time:
         builder = _lark()[1]
-        builder.begin(tokens.texts)
+        builder.begin(tokens.texts, [it.statement for it in known])
         try:
-            _feed(tokens, enumerate(tokens.kinds), 0)
+            _feed(tokens, chain.from_iterable(_runs(tokens.kinds, known)), 0)
             parsed = ParsedFile(builder.finished, None)
         except TableGenError as error:
             parsed = ParsedFile(builder.finished, error)
         builder.begin([])
         return parsed
+
+
+def _runs(kinds: list[str], known: list[Repeat]) -> Iterator[Iterable[tuple[int, str]]]:
+    """Of kinds with their positions. Each statement that is known is one token."""
+    done = 0
+    for start, end, _ in known:
+        yield enumerate([*kinds[done:start], _REPEAT], done)
+        done = end
+    yield enumerate(kinds[done:], done)
 
 
 def parse_one(tokens: Tokens, start: int, shift: int) -> tuple[Statement, int]:
@@ -76,7 +92,7 @@ def _lark() -> tuple[Lark, TreeBuilder, dict[str, Token]]:
     """The parser, its builder, and Lark's token for each of the lexer's kinds."""
     builder = TreeBuilder()
     lark = Lark(read_text(bundled_path("grammar", "tablegen.lark")), parser="lalr", lexer="basic", transformer=builder)
-    token_of = {kind: Token(kind, "") for kind in (BROKEN, IGNORED, END)}
+    token_of = {kind: Token(kind, "") for kind in (BROKEN, IGNORED, END, _REPEAT)}
     for terminal in lark.terminals:
         kind = f"'{terminal.pattern.value}'" if terminal.pattern.type == "str" else terminal.name
         token_of[kind] = Token(str(terminal.name), "")

@@ -1,0 +1,110 @@
+"""Fields that a class computes from its other fields alone, as `bits<2> SizeBits = Size.Value`.
+
+Every def of the class has the same term there, and most have the same inputs, so each result is worked out once. X86
+has a dozen such fields in each of 22,000 instructions.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from operator import itemgetter
+
+from isel.support.tuples import NamedTuple
+from isel.tablegen.eval.bits import BitOf, BitsTerm
+from isel.tablegen.eval.casts import Cast
+from isel.tablegen.eval.operators.operations import If, Operation
+from isel.tablegen.eval.prototypes import Prototype, is_held_as_it_is
+from isel.tablegen.eval.resolvers import FIELD, UNRESOLVED, Resolver, Term, Variable
+from isel.tablegen.eval.terms import Concatenation, FieldAccess
+from isel.tablegen.schema import Schema
+from isel.tablegen.types import BIT, INT, BitsType, RecordType
+from isel.tablegen.values import Value
+
+_PURE = (BitOf, BitsTerm, Concatenation, FieldAccess, If, Operation)  # these make no def and look for none
+_MAX_TERMS = 1000
+
+
+class _Formula:
+    def __init__(self, term: Term, inputs: set[Variable]) -> None:
+        self.term = term
+        self.names = [it.name for it in inputs]
+        self.types = [it.type for it in inputs]
+        self.results: dict[tuple[Value, ...], Value] = {}  # by the values of the inputs
+
+
+class _Plan(NamedTuple):
+    steps: list[tuple[int, _Formula, Callable[[list[Value]], tuple[Value, ...]]]]  # a slot, and what takes its inputs
+    other_slots: list[int]
+
+
+class Formulas:
+    def __init__(self) -> None:
+        self._by_term: dict[Term, _Formula] = {}
+        self._plans: dict[object, _Plan] = {}
+
+    def learn(self, prototype: Prototype) -> None:
+        """From a class that is complete."""
+        for slot in prototype.unresolved:
+            term = prototype.values[slot]
+            if term.needs == FIELD | UNRESOLVED and term not in self._by_term and (inputs := _inputs(term)):
+                self._by_term[term] = _Formula(term, inputs)
+
+    def apply(self, prototype: Prototype, resolver: Resolver) -> list[int]:
+        """Settle such fields of a def, and return the slots that still hold terms."""
+        values, schema, slots = prototype.values, prototype.schema, prototype.unresolved
+        formulas = [self._by_term.get(values[slot]) for slot in slots]
+        if not any(formulas):
+            return slots
+        kind = schema.layout, *slots, *formulas
+        if kind not in self._plans:
+            self._plans[kind] = _plan(dict(zip(slots, formulas, strict=True)), schema)
+        steps, other_slots = self._plans[kind]
+        for slot, formula, take in steps:
+            value = formula.results.get(inputs := take(values))
+            if value is None:
+                value = formula.term.resolve(resolver)
+                if not is_held_as_it_is(value, schema.types[slot]):  # as `Inst`, which names unset operands
+                    del self._by_term[formula.term]
+                    return [slot for slot in slots if isinstance(values[slot], Term)]
+                formula.results[inputs] = value
+            values[slot] = value
+        return other_slots
+
+
+def _plan(unresolved: dict[int, _Formula | None], schema: Schema) -> _Plan:
+    """Each formula comes after those that it reads. One that reads any other term is left out."""
+    steps: list[tuple[int, _Formula, Callable[[list[Value]], tuple[Value, ...]]]] = []
+
+    def add(slot: int) -> bool:
+        formula, unresolved[slot] = unresolved[slot], None
+        if formula is None:
+            return False
+        inputs = [schema.index[name] for name in formula.names]
+        if [schema.types[it] for it in inputs] != formula.types:  # another parent has declared one first
+            return False
+        if not all(it not in unresolved or add(it) for it in inputs):
+            return False
+        del unresolved[slot]
+        steps.append((slot, formula, itemgetter(*inputs)))
+        return True
+
+    for slot in list(unresolved):
+        if slot in unresolved:
+            add(slot)
+    return _Plan(steps, list(unresolved))
+
+
+def _inputs(term: Term) -> set[Variable]:
+    """None at all, unless they decide its value, and are of types whose equal values cannot be told apart."""
+    inputs: set[Variable] = set()
+    terms = [term]
+    for part in terms:
+        if isinstance(part, Variable) and (part.type in (BIT, INT) or isinstance(part.type, (BitsType, RecordType))):
+            inputs.add(part)
+        elif len(terms) < _MAX_TERMS and (
+            isinstance(part, _PURE) or (isinstance(part, Cast) and not isinstance(part.type, RecordType))
+        ):
+            terms += [it for it in part.parts() if isinstance(it, Term)]
+        else:
+            return set()
+    return inputs
