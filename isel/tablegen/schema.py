@@ -51,6 +51,7 @@ class Inheritance(NamedTuple):
     schema: Schema
     slots: list[int]  # for each field of the class, its slot in the record
     overlaps: bool  # whether the record has some of those fields already
+    retypes: bool = False  # and has one of them with another type
 
 
 def inherit(schema: Schema, info: ClassInfo, inherited: Schema, allow_diamonds: bool) -> Inheritance:
@@ -75,4 +76,5 @@ def inherit(schema: Schema, info: ClassInfo, inherited: Schema, allow_diamonds: 
         if name not in merged.index:
             merged.add_field(name, field_type, name in inherited.nonconcrete)
     slots = [merged.index[name] for name in inherited.index]
-    return Inheritance(merged, slots, len(merged.types) < len(schema.types) + len(slots))
+    retypes = [merged.types[slot] for slot in slots] != inherited.types
+    return Inheritance(merged, slots, len(merged.types) < len(schema.types) + len(slots), retypes)

@@ -1,7 +1,7 @@
 """Fields that a class computes from its other fields alone, as `bits<2> SizeBits = Size.Value`.
 
 Every def of the class has the same term there, and most have the same inputs, so each result is worked out once. X86
-has a dozen such fields in each of 22,000 instructions.
+has ten such fields in each of 22,000 instructions.
 """
 
 from __future__ import annotations
@@ -18,18 +18,47 @@ from isel.tablegen.eval.resolvers import FIELD, UNRESOLVED, Resolver, Term, Vari
 from isel.tablegen.eval.terms import Concatenation, FieldAccess
 from isel.tablegen.schema import Schema
 from isel.tablegen.types import BIT, INT, BitsType, RecordType
-from isel.tablegen.values import Value
+from isel.tablegen.values import Bits, Value
 
 _PURE = (BitOf, BitsTerm, Concatenation, FieldAccess, If, Operation)  # these make no def and look for none
 _MAX_TERMS = 1000
+_HANDFUL = 6
 
 
 class _Formula:
-    def __init__(self, term: Term, inputs: set[Variable]) -> None:
+    def __init__(self, term: Term, inputs: list[Variable]) -> None:
         self.term = term
-        self.names = [it.name for it in inputs]
-        self.types = [it.type for it in inputs]
-        self.results: dict[tuple[Value, ...], Value] = {}  # by the values of the inputs
+        self.inputs = inputs
+        self.results: dict[object, Value] = {}  # by the values of the inputs
+
+    def work_out(self, inputs: Value, resolver: Resolver) -> Value:
+        value = self.term.resolve(resolver)
+        if not isinstance(value, Term):
+            self.results[inputs] = value
+        return value
+
+
+class _WideFormula(_Formula):
+    """Bits from many fields, as `TSFlags`. Few defs agree in all of those, but most do in any handful."""
+
+    term: BitsTerm
+
+    def __init__(self, term: BitsTerm, inputs: list[Variable]) -> None:
+        super().__init__(term, inputs)
+        self._parts = []
+        for start in range(0, len(term.runs), _HANDFUL):
+            part = BitsTerm(term.width, term.value, term.unset, term.runs[start : start + _HANDFUL])
+            own = _inputs(part)
+            self._parts.append((_Formula(part, own), itemgetter(*map(inputs.index, own))))
+
+    def work_out(self, inputs: Value, resolver: Resolver) -> Value:
+        value = 0
+        for part, take in self._parts:
+            bits = part.results.get(own := take(inputs)) or part.work_out(own, resolver)
+            if bits.__class__ is not Bits:
+                return self.term
+            value |= bits.value
+        return Bits(self.term.width, value, self.term.unset)
 
 
 class _Plan(NamedTuple):
@@ -47,7 +76,8 @@ class Formulas:
         for slot in prototype.unresolved:
             term = prototype.values[slot]
             if term.needs == FIELD | UNRESOLVED and term not in self._by_term and (inputs := _inputs(term)):
-                self._by_term[term] = _Formula(term, inputs)
+                is_wide = isinstance(term, BitsTerm) and len(inputs) > _HANDFUL
+                self._by_term[term] = (_WideFormula if is_wide else _Formula)(term, inputs)
 
     def apply(self, prototype: Prototype, resolver: Resolver) -> list[int]:
         """Settle such fields of a def, and return the slots that still hold terms."""
@@ -62,11 +92,10 @@ class Formulas:
         for slot, formula, take in steps:
             value = formula.results.get(inputs := take(values))
             if value is None:
-                value = formula.term.resolve(resolver)
+                value = formula.work_out(inputs, resolver)
                 if not is_held_as_it_is(value, schema.types[slot]):  # as `Inst`, which names unset operands
                     del self._by_term[formula.term]
                     return [slot for slot in slots if isinstance(values[slot], Term)]
-                formula.results[inputs] = value
             values[slot] = value
         return other_slots
 
@@ -79,8 +108,10 @@ def _plan(unresolved: dict[int, _Formula | None], schema: Schema) -> _Plan:
         formula, unresolved[slot] = unresolved[slot], None
         if formula is None:
             return False
-        inputs = [schema.index[name] for name in formula.names]
-        if [schema.types[it] for it in inputs] != formula.types:  # another parent has declared one first
+        inputs = [schema.index[it.name] for it in formula.inputs]
+        if [schema.types[it] for it in inputs] != [
+            it.type for it in formula.inputs
+        ]:  # another parent has declared one first
             return False
         if not all(it not in unresolved or add(it) for it in inputs):
             return False
@@ -94,7 +125,7 @@ def _plan(unresolved: dict[int, _Formula | None], schema: Schema) -> _Plan:
     return _Plan(steps, list(unresolved))
 
 
-def _inputs(term: Term) -> set[Variable]:
+def _inputs(term: Term) -> list[Variable]:
     """None at all, unless they decide its value, and are of types whose equal values cannot be told apart."""
     inputs: set[Variable] = set()
     terms = [term]
@@ -106,5 +137,5 @@ def _inputs(term: Term) -> set[Variable]:
         ):
             terms += [it for it in part.parts() if isinstance(it, Term)]
         else:
-            return set()
-    return inputs
+            return []
+    return list(inputs)

@@ -65,15 +65,10 @@ class ClassTemplate(Template):
     def pass_on(self, heir: Prototype, inheritance: Inheritance, arguments: Arguments, context: Context) -> None:
         """Make this class a parent of `heir`: copy its fields, with the arguments substituted."""
         source = self.prototype
-        schema, slots, overlaps = inheritance
+        schema = inheritance.schema
         values, start = heir.values, len(heir.values)
-        if overlaps:
-            values += [None] * (len(schema.types) - start)
-            for name, slot, own_type, value in zip(
-                source.schema.index, slots, source.schema.types, source.values, strict=True
-            ):
-                values[slot] = value if own_type is schema.types[slot] else fit_field(name, value, schema.types[slot])
-            fresh = sorted([slot for slot in slots if isinstance(values[slot], Term)])
+        if inheritance.overlaps:
+            fresh = self._overwrite(heir, inheritance)
         else:
             values += source.values
             fresh = [slot + start for slot in source.unresolved] if start else source.unresolved
@@ -81,13 +76,28 @@ class ClassTemplate(Template):
         if fresh or source.checks:
             resolver = self.resolver(arguments, context, CLASS_ARGUMENT)
             resolver[self.own_name] = heir.name
-            fresh = resolve_fields(values, fresh, schema, resolver)
+            if fresh := resolve_fields(values, fresh, schema, resolver):
+                heir.unresolved = sorted(heir.unresolved + fresh)
             if source.checks:
                 heir.checks += tuple([check.substituted(resolver) for check in source.checks])
-        if overlaps:
-            heir.unresolved = sorted(set(heir.unresolved).difference(slots).union(fresh))
-        else:
-            heir.unresolved = heir.unresolved + fresh
+
+    def _overwrite(self, heir: Prototype, inheritance: Inheritance) -> list[int]:
+        """Give the heir this class's values where it has some of the fields already. Returns the slots with terms."""
+        source, values, types = self.prototype, heir.values, inheritance.schema.types
+        given = source.values
+        if inheritance.retypes:
+            fields = zip(source.schema.index, source.schema.types, given, inheritance.slots, strict=True)
+            given = [it if own is types[slot] else fit_field(name, it, types[slot]) for name, own, it, slot in fields]
+        values += [None] * (len(types) - len(values))
+        fresh = []
+        for number, slot in enumerate(inheritance.slots):
+            if isinstance(values[slot], Term):
+                heir.unresolved = [it for it in heir.unresolved if it != slot]
+            value = values[slot] = given[number]
+            if isinstance(value, Term):
+                fresh.append(slot)
+        fresh.sort()
+        return fresh
 
     def note_parents(self) -> None:
         schema, info = self.prototype.schema, self.info
