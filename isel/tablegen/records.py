@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from itertools import chain
+from operator import attrgetter
 
 from isel.support.diagnostics import IselError, Location, Note, did_you_mean
 from isel.support.includes import Include
@@ -179,14 +181,20 @@ class RecordSet:
         self.includes = includes  # in the order in which they were met, each once
         self.llvm = llvm  # the version whose rules of evaluation were followed; only as exact as they differ
         self.locate = locate  # the place of a `Dag.position`
-        self._by_schema: dict[Schema, list[Record]] = {}
+        self._by_class: dict[str, list[Record]] = {}
+        self._by_classes: dict[frozenset[str], list[Record]] = {}
         for record in defs.values():
-            self._by_schema.setdefault(record.schema, []).append(record)
+            self._by_classes.setdefault(record.schema.class_names, []).append(record)
 
     def count(self, class_name: str) -> int:
-        return sum([len(group) for schema, group in self._by_schema.items() if class_name in schema.class_names])
+        return len(self._members(class_name))
 
     def derived(self, class_name: str) -> list[Record]:
         """The defs of a class, sorted by name as plain strings; none when there is no such class."""
-        groups = (group for schema, group in self._by_schema.items() if class_name in schema.class_names)
-        return sorted((record for group in groups for record in group), key=lambda record: record.name)
+        return self._members(class_name).copy()
+
+    def _members(self, class_name: str) -> list[Record]:
+        if class_name not in self._by_class:
+            groups = [group for names, group in self._by_classes.items() if class_name in names]
+            self._by_class[class_name] = sorted(chain.from_iterable(groups), key=attrgetter("name"))
+        return self._by_class[class_name]

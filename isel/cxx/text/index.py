@@ -10,6 +10,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from hashlib import sha256
+from itertools import compress, repeat
+from operator import contains
 
 from isel.cxx.text import syntax
 from isel.cxx.text.entries import ENUM, ENUMERATOR, FUNCTION, MACRO, Entry, Outline
@@ -45,7 +47,7 @@ class Index:
         self._macros: dict[Entry, Macro] = {}
         self._file_in = cache(_file_in)
         self._read([*own, *others], skipped, companions)
-        self._names = [(file, it.names) for file, it in self._outlines.items()]
+        self._names = [it.names for it in self._outlines.values()]
         self._all_names = set[str]().union(*(it.names for it in self._outlines.values()))
         self._own = {file: self._outlines[file].names for file in sorted(self.own & self._outlines.keys())}
         self._macro_names = {name for it in self._own.values() for name in it if it[name].endswith("\t0\t\t\n")}
@@ -105,9 +107,9 @@ class Index:
         """All that has this last name."""
         if name not in self._entries:
             found = self._entries[name] = []
-            holders = [it for it in self._names if name in it[1]] if name in self._all_names else []
-            for file, names in holders:
-                for row in names[name].splitlines():
+            holds = map(contains, self._names, repeat(name)) if name in self._all_names else ()
+            for file in compress(self._outlines, holds):
+                for row in self._outlines[file].names[name].splitlines():
                     kind, scope, start, end, line, is_public, bases = row.split("\t")
                     place = file, int(start), int(end), int(line)
                     found.append(Entry(kind, scope, name, *place, bool(is_public), tuple(bases.split())))

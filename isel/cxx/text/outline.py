@@ -46,12 +46,15 @@ class _Finder:
         return _matched(shapes.DECLARATION, self._text, position)
 
     def _add(self, kind: str, name: str, start: int, end: int, is_public: bool = False, bases: str = "") -> None:
+        qualifier, _, last = name.rpartition("::")
+        self._add_all(kind, qualifier, [last], start, end, f"{'1' * is_public}\t{bases}")
+
+    def _add_all(self, kind: str, qualifier: str, names: list[str], start: int, end: int, more: str = "\t") -> None:
         self._line += self._text.count("\n", self._line_counted_to, start)
         self._line_counted_to = start
-        qualifier, _, last = name.rpartition("::")
-        path = _inside(self._scopes[-1].path, qualifier)
-        row = f"{kind}\t{path}\t{start}\t{end}\t{self._line}\t{'1' * is_public}\t{bases}\n"
-        self.names[last] = self.names.get(last, "") + row
+        row = f"{kind}\t{_inside(self._scopes[-1].path, qualifier)}\t{start}\t{end}\t{self._line}\t{more}\n"
+        for name in names:
+            self.names[name] = self.names.get(name, "") + row
 
     def _declaration(self, found: re.Match[str]) -> int:
         """Each of these returns where the next declaration may start."""
@@ -80,10 +83,9 @@ class _Finder:
         if keyword.startswith("enum"):
             if name:
                 self._add(ENUM, name, start, end)
-            prefixes = [""] * (keyword == "enum") + [f"{name}::"] * (name != "")
-            for label in shapes.LISTED_NAME.findall(shapes.BRACKETED.sub("", self._text[found.end() : end - 1])):
-                for prefix in prefixes:
-                    self._add(ENUMERATOR, prefix + label, start, end)
+            labels = shapes.LISTED_NAME.findall(shapes.BRACKETED.sub("", self._text[found.end() : end - 1]))
+            for qualifier in [""] * (keyword == "enum") + [name] * (name != ""):
+                self._add_all(ENUMERATOR, qualifier, labels, start, end)
         elif is_class:
             listed = re.sub(r"\b(?:public|protected|private|virtual)\b|\.\.\.", "", defined["bases"] or "")
             self._add(CLASS, name, start, end, bases=" ".join(map(plain, plain(listed).split(","))))

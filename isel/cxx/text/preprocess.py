@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 
 from isel.support.tuples import NamedTuple
 
@@ -116,12 +117,18 @@ def _without_idle_macros(text: str) -> str:
 
 
 def after_closing(text: str, start: int, brackets: str = "()") -> int:
-    depth = 1
-    for found in re.compile(rf"\{brackets[0]}|\{brackets[1]}|{QUOTED}").finditer(text, start):
-        depth += (found[0] == brackets[0]) - (found[0] == brackets[1])
-        if not depth:
-            return found.end()
-    return len(text)
+    depth, up_to_bracket = 1, _up_to_bracket(*brackets).match
+    while depth and (found := up_to_bracket(text, start)):
+        depth += 1 if found[1] else -1
+        start = found.end()
+    return len(text) if depth else start
+
+
+@cache
+def _up_to_bracket(opening: str, closing: str) -> re.Pattern[str]:
+    """It passes over pairs with no others in them."""
+    plain = rf"""[^{opening}{closing}"']++|{QUOTED}|["']"""
+    return re.compile(rf"(?:{plain}|\{opening}(?:{plain})*+\{closing})*+(?:(\{opening})|\{closing})")
 
 
 def parse_macro(definition: str) -> Macro:
