@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
 
 from isel.support.diagnostics import Location
 from isel.support.tuples import NamedTuple
 from isel.tablegen.errors import TableGenError
-from isel.tablegen.types import ANY_RECORD, ClassInfo, Type, record_type
+from isel.tablegen.types import ClassInfo, RecordType, Type, record_type
 
 MAX_SUPERCLASSES = 1000
 
@@ -21,8 +22,12 @@ class Schema:
         self.parents: tuple[ClassInfo, ...] = ()
         self.superclasses: tuple[str, ...] = ()
         self.class_names: frozenset[str] = frozenset()
-        self.type = ANY_RECORD
         self.layout = object()  # the same for schemas that share their fields
+
+    @cached_property
+    def type(self) -> RecordType:
+        """Most defs are never a value, and need none."""
+        return record_type(self.parents)
 
     def copy(self) -> Schema:
         """It shares the fields, until `take_fields_of`."""
@@ -30,7 +35,6 @@ class Schema:
         schema.locate, schema.layout = self.locate, self.layout
         schema.index, schema.types, schema.nonconcrete = self.index, self.types, self.nonconcrete
         schema.parents, schema.superclasses, schema.class_names = self.parents, self.superclasses, self.class_names
-        schema.type = self.type
         return schema
 
     def take_fields_of(self, other: Schema) -> None:
@@ -66,7 +70,6 @@ def inherit(schema: Schema, info: ClassInfo, inherited: Schema, allow_diamonds: 
     if len(merged.superclasses) > MAX_SUPERCLASSES:
         raise TableGenError(f"this is over the limit of {MAX_SUPERCLASSES:,} superclasses")
     merged.class_names = frozenset(merged.superclasses)
-    merged.type = record_type(merged.parents)
     if not schema.types:
         merged.take_fields_of(inherited)
         return Inheritance(merged, list(range(len(merged.types))), False)

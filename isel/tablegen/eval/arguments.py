@@ -37,7 +37,8 @@ class ArgumentReader:
             raise VocabularyError(message, nodes[len(parameters)].position)
         arguments: Arguments = {}
         by_name = False
-        for parameter, node in zip(parameters, nodes, strict=False):
+        for node in nodes:
+            parameter = parameters[len(arguments)]
             if isinstance(node, tree.NamedArgument):
                 parameter, node, by_name = self._parameter_named(template, node.name, arguments), node.value, True
             elif by_name:
