@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import repeat
 from typing import TYPE_CHECKING, TypeAlias
@@ -37,7 +37,6 @@ if TYPE_CHECKING:
     from isel.select.numbering import Numbering
 
 _Before: TypeAlias = tuple[str, Sequence[Value], Sequence[MemoryOperand]]  # a node's name, operands and memory
-_Way: TypeAlias = Callable[[Node, _Before | None], Failure | None]
 
 _BEFORE_SELECTION = ("", "Optimized legalized")
 
@@ -178,7 +177,7 @@ class Selector:
 
         def by_table(handed: Node) -> None:
             outer = self.context.root
-            failure = None if handed.is_machine else self._select_past_the_target(handed)
+            failure = None if handed.is_machine else self._select(handed, is_handed_on=True)
             self.context.root = outer
             if failure is not None:
                 raise TableError(failure if handed is node else failure._replace(node=node))
@@ -191,7 +190,7 @@ class Selector:
         except UnknownError:
             if not self.context.dag.is_partial:
                 raise
-            return self._select_past_the_target(node)  # LLVM's message shows that it came to the table
+            return self._select(node, is_handed_on=True)  # LLVM's message shows that it came to the table
         return None
 
     def _select_all(self, order: Iterable[Node]) -> list[Failure]:
@@ -241,23 +240,21 @@ class Selector:
             outcome = None if node.is_machine else self._select(node)
             found = [unselected.qualified(outcome)] if outcome else unselected.doubtful_folds(node, operands)
 
-    def _select(self, node: Node) -> Failure | None:
-        """By the hooks, and else by the checkout's `Select` or by the table."""
-        context = self.context
-        key = node.name if node.opcode in INTRINSICS else node.opcode
-        hooks = self._hooks_by_name.get(key)
-        if hooks is None:
-            hooks = self._hooks_by_name[key] = self._hooks_for(node)
-        if context.created:
-            context.created.clear()
-        return self._select_by(node, hooks, self._select_by_hand if context.checkout else self._select_by_table)
+    def _select(self, node: Node, is_handed_on: bool = False) -> Failure | None:
+        """By the hooks, and else by the checkout's `Select` or by the table.
 
-    def _select_past_the_target(self, node: Node) -> Failure | None:
-        """What `Select` hands on goes to LLVM's generic code, and then to the table."""
-        return self._select_by(node, [BUILT_IN[node.opcode]] if node.opcode in BUILT_IN else (), self._select_by_table)
-
-    def _select_by(self, node: Node, hooks: Sequence[SelectHook], otherwise: _Way) -> Failure | None:
+        What `Select` has handed on goes to LLVM's generic code, and then to the table.
+        """
         context = self.context
+        if is_handed_on:
+            hooks: Sequence[SelectHook] = [BUILT_IN[node.opcode]] if node.opcode in BUILT_IN else ()
+        else:
+            key = node.name if node.opcode in INTRINSICS else node.opcode
+            if key not in self._hooks_by_name:
+                self._hooks_by_name[key] = self._hooks_for(node)
+            hooks = self._hooks_by_name[key]
+            if context.created:
+                context.created.clear()
         context.root = node
         before = (node.name, node.operands, node.memory_operands) if self._keeps_origins or self._listener else None
         hook = None
@@ -271,7 +268,10 @@ class Selector:
                         self._record(node, before, result, None, _name_of(hook))
                     return None
             hook = None
-            outcome = otherwise(node, before)
+            if is_handed_on or context.checkout is None:
+                outcome = self._select_by_table(node, before)
+            else:
+                outcome = self._select_by_hand(node, before)
             if outcome is None:
                 return None
         except UnknownError as fault:

@@ -1,6 +1,6 @@
 """The text of one node: `i32,ch = load<(load 4 from %ir.p)> t0, t2, undef:i64`, and of one inline leaf.
 
-Dumps repeat themselves, so lines, heads and leaves are cached by their text. Regular expressions split the common
+Dumps repeat themselves, so heads and leaves are cached by their text. Regular expressions split the common
 lines, and a scanner handles those whose details hold commas or brackets, or that carry marks or a source location.
 """
 
@@ -53,7 +53,6 @@ class NodeSyntaxError(Exception):
     """The argument says what is wrong."""
 
 
-@lru_cache(maxsize=_CACHE_SIZE)
 def parse_line(text: str) -> tuple[Head, list[str]]:
     """What follows `t5: `, as a head and the labels of the operands."""
     common = _COMMON_LINE.match(text)
