@@ -139,10 +139,11 @@ class Node(Value):
         self.operands: Sequence[Value] = ()
         self.origin: Origin | None = None
         self.rank = -1  # the place in the order of selection: operands rank below their users
-        self.other_results: Sequence[Value] = ()
-        if len(types) == 2:
+        if len(types) < 2:
+            self.other_results: Sequence[Value] = ()
+        elif len(types) == 2:
             self.other_results = (Value(self, 1, types[1]),)
-        elif len(types) > 2:
+        else:
             self.other_results = [Value(self, result, types[result]) for result in range(1, len(types))]
 
     @property

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from isel.dag.dump.raw import unsealed
-from isel.dag.dump.syntax import NodeSyntaxError, parse_leaf, parse_line
+from isel.dag.dump.syntax import Line, NodeSyntaxError, parse_leaf, parse_line, parse_split, split_lines
 from isel.dag.dump.text import DumpText
 from isel.dag.nodes import CONSTANTS, INTRINSICS, UNKNOWN, Dag, Node, Value, is_chain, leaf_label
 from isel.support.diagnostics import IselError, Note
@@ -24,15 +24,15 @@ def link(dump: DumpText) -> Dag:
     """The root is the last line, except in a tree."""
     if dump.is_tree:
         return _link_tree(dump)
-    lines = dump.lines()
+    lines = split_lines(dump.text())
     if not lines:
         raise IselError("the dump is cut: no node follows its header", dump.location)
-    texts = dict(lines)
-    if len(texts) < len(lines):
-        raise _repeated_id(dump, [id for id, _ in lines])
+    by_id = {line[0]: line for line in lines}
+    if len(by_id) < len(lines):
+        raise _repeated_id(dump, [line[0] for line in lines])
     linker = _Linker(dump, is_partial=False)
     root_id = lines[-1][0]
-    dag = linker.build(texts, root_id)
+    dag = linker.build(by_id, root_id)
     if dump.declared is not None:
         _check_complete(dump, dag, len(lines) + linker.inline_count, root_id)
     if dump.declared is None:
@@ -55,16 +55,17 @@ def _repeated_id(dump: DumpText, ids: list[str]) -> IselError:
 
 def _link_tree(dump: DumpText) -> Dag:
     """A "Cannot select" tree: the root is the first line, and nodes may be repeated, cut or missing."""
-    lines: dict[str, str] = {}
-    for id, text in dump.lines():
+    lines: dict[str, Line] = {}
+    for line in split_lines(dump.text()):
+        id = line[0]
         try:
-            for label in parse_line(text)[1]:
+            for label in parse_split(line)[1]:
                 parse_leaf(label)
         except NodeSyntaxError as fault:
             if not lines:
                 raise dump.error(f"cannot read node {id}: {fault}", id) from None
         else:
-            lines.setdefault(id, text)
+            lines.setdefault(id, line)
     if not lines:
         raise IselError("there is no node here: expected a line such as 't7: i32 = add t2, t4'", dump.location)
     return _Linker(dump, is_partial=True).build(lines, next(iter(lines)))
@@ -80,11 +81,11 @@ class _Linker:
         self.inline_count = 0
         self.entry: Node | None = None
 
-    def build(self, texts: dict[str, str], root_id: str) -> Dag:
+    def build(self, lines: dict[str, Line], root_id: str) -> Dag:
         # Ids count up as nodes are made, and LLVM's order of selection follows from the order of making.
-        ids = sorted(texts)
+        ids = sorted(lines)
         ids.sort(key=len)
-        pending = self._make_nodes(ids, texts)
+        pending = self._make_nodes(ids, lines)
         self._connect(pending)
         root = self.values[root_id].node
         value = next((result for result in root.results if result.type == CHAIN), root)
@@ -97,13 +98,13 @@ class _Linker:
         dag.next_id = next((int(id[1:]) + 1 for id in reversed(ids) if id[0] == "t"), 0)
         return dag
 
-    def _make_nodes(self, ids: list[str], texts: dict[str, str]) -> list[tuple[Node, list[str]]]:
+    def _make_nodes(self, ids: list[str], lines: dict[str, Line]) -> list[tuple[Node, list[str]]]:
         values = self.values
         pending = []
         id = ""
         try:
             for id in ids:
-                head, labels = parse_line(texts[id])
+                head, labels = parse_split(lines[id])
                 values[id] = node = Node(id, *head)
                 for result in node.other_results:
                     values[result.label] = result

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from operator import attrgetter
 
 from isel.dag.nodes import UNKNOWN, Dag, Node, Value
 from isel.support.valuetypes import to_dump
@@ -11,7 +10,6 @@ from isel.support.valuetypes import to_dump
 # LLVM indents without limit, which makes the text of a long chain quadratic in its length.
 _DEEPEST = 100
 _INDENTS = tuple("  " * depth for depth in range(_DEEPEST + 1))
-_label = attrgetter("label")
 
 
 @lru_cache(maxsize=1024)
@@ -38,16 +36,17 @@ def format_dag(dag: Dag, stage: str = "Selected") -> str:
     lines = ["\n\n"]
     while pending:
         node, depth = pending.pop()
-        operands = node.operands
-        if operands and not node.is_divergent and not node.source:  # nearly every line, so spare it the call
-            name = f"{node.name} {' '.join(node.flags)}" if node.flags else node.name
-            labels = ", ".join(map(_label, operands))
-            lines.append(f"{_INDENTS[depth]}{node.id}: {_types_text(node.types)} = {name}{node.details} {labels}")
-        else:
-            lines.append(_INDENTS[depth] + format_node(node))
-        for operand in operands:
+        labels = []
+        for operand in node.operands:
+            labels.append(operand.label)
             if operand in nested:
                 pending.append((operand.node, depth + 1 if depth < _DEEPEST else depth))
+        if labels and not node.is_divergent and not node.source:  # nearly every line, so spare it the call
+            name = f"{node.name} {' '.join(node.flags)}" if node.flags else node.name
+            operands = ", ".join(labels)
+            lines.append(f"{_INDENTS[depth]}{node.id}: {_types_text(node.types)} = {name}{node.details} {operands}")
+        else:
+            lines.append(_INDENTS[depth] + format_node(node))
     if not root.id:
         lines[1] = f"  t{dag.next_id}: {lines[1].lstrip()}"
     lines += [f"SelectionDAG has {count} nodes:", f"{stage} selection DAG: {dag.title}".rstrip()]
@@ -81,5 +80,5 @@ def _layout(dag: Dag) -> tuple[list[tuple[Node, int]], set[Value], int]:
                 nested.add(used)
             else:
                 outermost.append((node, 1))
-    count = len(leaves) + len(nested) + sum(bool(node.operands) for node, _ in outermost) + 1
+    count = len(leaves) + len(nested) + len([node for node, _ in outermost if node.operands]) + 1
     return [*outermost, (root, 1)], nested, count

@@ -91,7 +91,7 @@ class _Sealer:
         rest = ""
         if not is_last and "DbgVal(" in text[text.rfind("\n", 0, -1) + 1 :]:
             return "", text
-        if " ; 0x" in text:
+        if ";" in text and " ; 0x" in text:  # one character is much quicker to seek
             text = re.sub(_NODE_ADDRESS, "", text)
         starts = _starts(text, (_ASSEMBLY, _TITLE, _BLOCK, _LABEL))
         if starts or self._known:

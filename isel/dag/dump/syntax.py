@@ -21,16 +21,20 @@ from isel.support.valuetypes import CHAIN, from_dump, shape, sign_extend
 Head: TypeAlias = tuple[
     str, str, tuple[str, ...], Any, str, tuple[str, ...], tuple[MemoryOperand, ...], bool, bool | None, str
 ]
+# The id; then the head, the operands and the source location of a common line; or else all that follows the id.
+Line: TypeAlias = tuple[str, str, str, str, str]
 
 _FLAGS = (
     "nuw|nsw|exact|nnan|ninf|nsz|arcp|contract|afn|reassoc|nofpexcept|vector-reduction|disjoint|nneg|samesign"
     "|inbounds|unpredictable|noconvergent"
 )
 _MEMORY = r"\((?:[^()`\"]++|`[^`]*+`|\"[^\"]*+\"|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
-_COMMON_LINE = re.compile(
-    rf"([\w,]++ = [\w:.]++(?: (?:{_FLAGS})\b)*+(?:<\((?:[^()`]++|`[^`]*+`|\([^()]*+\))*+\)[^<>]*+>)?+)"
-    r" ((?:(?:t\d++(?::\d)?+|[A-Za-z]++:[a-zA-Z]\w*+(?:<[\w.+-]++>| %\d++|'\w*+')?+)(?:, (?=.)|\Z))++)"
-    r"(?:\Z|(?<=, )([^\s:,<']++:\d++(?::\d++)?+(?: @\[.*+)?+)\Z)",
+_LINE = re.compile(
+    r" *+(\w++): (?:"
+    rf"([\w,]++ = [\w:.]++(?: (?:{_FLAGS})\b)*+(?:<\((?:[^()`\n]++|`[^`\n]*+`|\([^()\n]*+\))*+\)[^<>\n]*+>)?+)"
+    r" ((?:(?:t\d++(?::\d)?+|[A-Za-z]++:[a-zA-Z]\w*+(?:<[\w.+-]++>| %\d++|'\w*+')?+)(?:, (?=.)|(?=\n)))++)"
+    r"(?:\n|(?<=, )([^\s:,<']++:\d++(?::\d++)?+(?: @\[.*+)?+)\n)"
+    r"|(.*+)\n)",
     re.A,
 )
 _ADDRESS_LINE = re.compile(
@@ -53,15 +57,25 @@ class NodeSyntaxError(Exception):
     """The argument says what is wrong."""
 
 
+def split_lines(text: str) -> list[Line]:
+    """Each of them is `id: text`, and ends with a line break."""
+    return _LINE.findall(text)
+
+
+def parse_split(line: Line) -> tuple[Head, list[str]]:
+    """Its head, and the labels of its operands."""
+    _, head, operands, source, text = line
+    if source:
+        return (*_common_head(head)[:9], source), operands[:-2].split(", ")
+    if head:
+        return _common_head(head), operands.split(", ")
+    address = _ADDRESS_LINE.match(text)
+    return (_common_head(address[1]), [address[2]]) if address else _scan_line(text)
+
+
 def parse_line(text: str) -> tuple[Head, list[str]]:
-    """What follows `t5: `, as a head and the labels of the operands."""
-    common = _COMMON_LINE.match(text)
-    if common is None:
-        address = _ADDRESS_LINE.match(text)
-        return (_common_head(address[1]), [address[2]]) if address else _scan_line(text)
-    if common[3]:
-        return (*_common_head(common[1])[:9], common[3]), common[2][:-2].split(", ")
-    return _common_head(common[1]), common[2].split(", ")
+    """What follows `t5: `."""
+    return parse_split(split_lines(f"t0: {text}\n")[0])
 
 
 @lru_cache(maxsize=_CACHE_SIZE)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import repeat
 
 from isel.dag.dump.function_log import FunctionLog
 from isel.dag.dump.raw import unsealed
@@ -57,14 +56,9 @@ class DumpText:
             self.runs.append((number, f"{found[1]}: {found[2]}\n"))
         return found is not None
 
-    def lines(self) -> list[list[str]]:
-        """Each node as its id and its text."""
+    def text(self) -> str:
         whole = "".join([text for _, text in self.runs])
-        if "<0x" in whole and self.function and self.function.is_whole:
-            whole = without_addresses(whole)
-        lines = whole.split("\n")
-        lines.pop()
-        return list(map(str.split, map(str.lstrip, lines), repeat(": "), repeat(1)))
+        return without_addresses(whole) if self.function and self.function.is_whole and "<0x" in whole else whole
 
     def places(self, id: str) -> Iterator[Location]:
         for first, run in self.runs:

@@ -145,7 +145,7 @@ class ReplayingSelector(Selector):
 def _agrees(own: Selection, selected: DumpText) -> bool:
     """Whether both have the same operations. Reading LLVM's DAG to compare more would double the time."""
     ours = Counter(_name(node.name) for node in own.dag.live_nodes() if node.operands)
-    lines = (text.partition(" = ")[2] for _, text in selected.lines())
+    lines = (line.partition(" = ")[2] for line in selected.text().split("\n"))
     theirs = Counter(_name(found[0]) for line in lines if (found := re.match(r"[\w:.]+(?=[ <])", line)))
     theirs.pop("EntryToken", None)
     return not own.failures and ours == theirs

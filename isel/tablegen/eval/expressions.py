@@ -15,8 +15,8 @@ from isel.tablegen.eval.keeper import RecordKeeper
 from isel.tablegen.eval.limits import MAX_BITS_WIDTH
 from isel.tablegen.eval.operators.calls import Calls
 from isel.tablegen.eval.operators.operations import operate
-from isel.tablegen.eval.operators.signatures import LISTCONCAT
 from isel.tablegen.eval.operators.ranges import Ranges
+from isel.tablegen.eval.operators.signatures import LISTCONCAT
 from isel.tablegen.eval.recovery import Recovery
 from isel.tablegen.eval.resolvers import Term, Variable, bind
 from isel.tablegen.eval.scopes import Scopes

@@ -13,8 +13,8 @@ from isel.tablegen.eval.expansion import Expansion, prototypes_in
 from isel.tablegen.eval.expressions import Expressions
 from isel.tablegen.eval.keeper import RecordKeeper
 from isel.tablegen.eval.operators.operations import choose, free_variables, is_incomplete
-from isel.tablegen.eval.prototypes import Entry, Loop
 from isel.tablegen.eval.operators.ranges import constant_index
+from isel.tablegen.eval.prototypes import Entry, Loop
 from isel.tablegen.eval.recovery import Recovery
 from isel.tablegen.eval.resolvers import CLASS_ARGUMENT, LOOP_VARIABLE, MULTICLASS_ARGUMENT
 from isel.tablegen.eval.scopes import ARGUMENT_RANK, LOOP_RANK, Scopes

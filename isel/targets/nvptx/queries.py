@@ -30,10 +30,12 @@ _SPACES = {
 
 
 def subtarget_of(context: Context) -> NvptxSubtarget:
-    found: NvptxSubtarget | None = context.state.get(NvptxSubtarget)
+    # The first blocks may have had no sign of a newer LLVM, whose default GPU is another.
+    key = NvptxSubtarget, context.is_input_newer
+    found: NvptxSubtarget | None = context.state.get(key)
     if found is None:
         oldest = min(context.dag.llvm_versions, default=0)
-        found = context.state[NvptxSubtarget] = resolve(context.table, context.settings, context.reporter, oldest)
+        found = context.state[key] = resolve(context.table, context.settings, context.reporter, oldest)
         context.subtarget = found.records
     return found
 

@@ -25,8 +25,9 @@ def known(value: Value, role: str) -> Node:
 
 
 def constant_in(value: Value, role: str) -> int:
-    node = known(value, role)
+    node = value.node
     if node.opcode not in CONSTANTS:
+        known(value, role)
         raise Refused(f"{role} must be a constant")
     number: int = node.value
     return number
@@ -52,10 +53,9 @@ def cast_parts(node: Node) -> tuple[Value, int, int]:
 
 
 def memory_of(node: Node) -> MemoryOperand:
-    memory = node.memory
-    if memory is None:
+    if not node.memory_operands:
         raise Undecided(f"{node.name} is written without its memory operand, such as <(load 4 from %ir.p)>")
-    return memory
+    return node.memory_operands[0]
 
 
 def bits_of(node: Node) -> int:

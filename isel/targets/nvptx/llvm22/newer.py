@@ -5,20 +5,12 @@ from __future__ import annotations
 from isel.dag.nodes import CONSTANTS, Node
 from isel.select.context import Context
 from isel.select.hooks import Hooks, Unsupported
-from isel.support.releases import NEWEST
 from isel.targets.nvptx.queries import subtarget_of
-from isel.targets.nvptx.subtarget import GENERIC, LOCAL, NvptxSubtarget
+from isel.targets.nvptx.subtarget import GENERIC, LOCAL
 
 hooks = Hooks()
 
 _MOST_STEPS = 4  # of arithmetic between a stack slot and an access
-
-
-@hooks.before_block
-def renew_subtarget(context: Context) -> None:
-    """The first blocks may have had no sign of the newer LLVM, whose default GPU is another."""
-    if context.is_input_newer and subtarget_of(context).llvm <= NEWEST:
-        del context.state[NvptxSubtarget]
 
 
 @hooks.before_block
