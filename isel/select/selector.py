@@ -69,6 +69,7 @@ class Selector:
         self.vocabulary = Vocabulary(context)
         self._hooks_by_name: dict[str, Sequence[SelectHook]] = {}
         self._listener: Listener | None = None
+        self._takes_shortcuts = False
         self._keeps_origins = keep_origins
         unseen = () if table.checkout else LEFT_ALONE  # a target's Select is shown every node
         self._passed_over = frozenset(opcode for opcode in unseen if not context.hooks.selectors_for(opcode))
@@ -108,6 +109,7 @@ class Selector:
         context = self.context
         self._listener = listener
         context.start_block(dag)
+        self._takes_shortcuts = not (listener or dag.is_partial or context.checkout)
         self.checks.start_block()
         self.vocabulary.adapt(dag.nodes)
         if not context.knows_hand_written_code:
@@ -305,7 +307,7 @@ class Selector:
         numbering = self._numbering if node.value and node.opcode in INTRINSICS else None
         if numbering is not None and (reason := numbering.disagreement(node)):
             return Failure(UNDECIDED, node, reason)
-        match = None if listener or context.dag.is_partial or context.checkout else self.shortcuts.match(node)
+        match = self.shortcuts.match(node) if self._takes_shortcuts else None
         if match is None:
             found = Interpreter(context, self.checks, node, listener).run()
             if isinstance(found, Failure):

@@ -1,8 +1,8 @@
 """Shares the blocks of a large log among processes, for `--emit dag`.
 
-Every process scans the whole file, which is cheap, cuts it into the same batches of whole functions, and selects its
-share. A worker hands back text only for a batch in which nothing happened: no error, no failure and no new note. The
-parent selects any other batch itself, so output, messages and exit status are those of a run without workers.
+The parent cuts the file into batches of whole functions. In each round it keeps one, and sends one to each worker. A
+worker hands back text only for a batch in which nothing happened: no error, no failure and no new note. The parent
+selects any other batch itself, so output, messages and exit status are those of a run without workers.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ import io
 import os
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stderr, suppress
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from isel.dag.dump.evidence import dag_of
@@ -34,7 +35,7 @@ _MAX_BATCH_SIZE = 1 << 23
 
 class _Worker(NamedTuple):
     process: BaseProcess
-    texts: Connection
+    pipe: Connection
 
 
 def process_count(path: str) -> int:
@@ -57,24 +58,45 @@ def share_out(
         yield from dags
         return
     workers: list[_Worker] = []
-    pointer_type = ""
+    inherited = None
     try:
-        for index, (batch, is_whole) in enumerate(_batches(path)):
-            if index == 1 and is_whole:  # the workers inherit the caches that the first batch has filled
-                pointer_type = selector.context.pointer_type
+        for index, (own, *others) in enumerate(_rounds(path, processes)):
+            if index == 1 and others:  # the workers inherit the caches that the first batch has filled
+                inherited = _learned(selector)
                 with suppress(OSError):
-                    for share in range(1, processes):
-                        workers.append(_start(path, selector, render, share, processes))
-            if not is_whole or selector.context.pointer_type != pointer_type:
-                _stop(workers)  # they lack something that earlier blocks have shown
-            share = index % processes
-            text = _receive(workers[share - 1]) if 0 < share <= len(workers) else ""
-            if index == 0:
-                yield first
-                del batch[:1]
-            yield from [text] if text else map(dag_of, batch)
+                    for _ in others:
+                        workers.append(_start(selector, render))
+            for worker, batch in zip(workers, others, strict=False):
+                with suppress(OSError):
+                    worker.pipe.send(batch)
+            yield from chain([first], map(dag_of, own[1:])) if index == 0 else map(dag_of, own)
+            for number, batch in enumerate(others):
+                if _learned(selector) != inherited:
+                    _stop(workers)
+                text = _receive(workers[number]) if number < len(workers) else ""
+                yield from [text] if text else map(dag_of, batch)
     finally:
         _stop(workers)
+
+
+def _learned(selector: Selector) -> object:
+    """What earlier blocks have shown, and later ones go by."""
+    return selector.context.pointer_type, selector.context.is_input_newer
+
+
+def _rounds(path: str, size: int) -> Iterator[list[list[DumpText]]]:
+    """The first batch stands alone, as does every one from the first that is not whole."""
+    batches: list[list[DumpText]] = []
+    for index, (batch, is_whole) in enumerate(_batches(path)):
+        if batches and not is_whole:
+            yield batches
+            batches = []
+        batches.append(batch)
+        if len(batches) == size or index == 0 or not is_whole:
+            yield batches
+            batches = []
+    if batches:
+        yield batches
 
 
 def _batches(path: str) -> Iterator[tuple[list[DumpText], bool]]:
@@ -97,7 +119,7 @@ def _batches(path: str) -> Iterator[tuple[list[DumpText], bool]]:
     yield batch, is_whole
 
 
-def _start(path: str, selector: Selector, render: Callable[[Selection], str], share: int, processes: int) -> _Worker:
+def _start(selector: Selector, render: Callable[[Selection], str]) -> _Worker:
     import multiprocessing
 
     forking = multiprocessing.get_context("fork")
@@ -107,9 +129,8 @@ def _start(path: str, selector: Selector, render: Callable[[Selection], str], sh
         ours.close()
         # After any fault or note here, the parent selects the batch itself, and reports it.
         with suppress(BaseException), redirect_stderr(io.StringIO()):
-            for index, (batch, _) in enumerate(_batches(path)):
-                if index % processes == share:
-                    theirs.send_bytes(_rendered(batch, selector, render).encode())
+            while True:
+                theirs.send_bytes(_rendered(theirs.recv(), selector, render).encode())
 
     process = forking.Process(target=work, daemon=True)
     with theirs:
@@ -119,27 +140,27 @@ def _start(path: str, selector: Selector, render: Callable[[Selection], str], sh
 
 def _rendered(batch: list[DumpText], selector: Selector, render: Callable[[Selection], str]) -> str:
     """Nothing, if anything happened that the parent must see for itself."""
-    context, texts = selector.context, []
-    before = len(context.reporter.messages), context.pointer_type
+    messages, texts = selector.context.reporter.messages, []
+    before = len(messages), _learned(selector)
     for dump in batch:
         selection = selector.select(dag_of(dump))
         if selection.failures:
             return ""
         texts.append(render(selection))
         selection.dag.discard()
-    return "".join(texts) if before == (len(context.reporter.messages), context.pointer_type) else ""
+    return "".join(texts) if before == (len(messages), _learned(selector)) else ""
 
 
 def _receive(worker: _Worker) -> str:
     try:
-        return worker.texts.recv_bytes().decode()
+        return worker.pipe.recv_bytes().decode()
     except (EOFError, OSError):
         return ""
 
 
 def _stop(workers: list[_Worker]) -> None:
     while workers:
-        process, texts = workers.pop()
-        texts.close()
+        process, pipe = workers.pop()
+        pipe.close()
         process.kill()
         process.join()

@@ -2,6 +2,14 @@
 
 import pytest
 
+from isel.dag.dump.reader import read_dags
+from isel.formats.load import load_table
+from isel.select.settings import Settings
+from isel.session.output import dump_text
+from isel.session.session import make_selector
+from isel.session.workers import share_out
+from isel.support.diagnostics import Reporter
+
 BLOCKS = 600  # several batches
 
 
@@ -30,3 +38,13 @@ def test_output_messages_and_status_are_the_same(run_isel, tmp_path, odd_block, 
     alone, shared = (run_isel("select", path, "--table=toy", "--emit=dag", f"--jobs={jobs}", *flags) for jobs in (1, 3))
     assert (shared.returncode, shared.stderr, shared.stdout) == (status, alone.stderr, alone.stdout)
     assert alone.stdout.count("Selected selection DAG") == {0: BLOCKS, 1: BLOCKS - 1, 2: 300}[status]
+
+
+def test_a_worker_selects_the_functions_of_a_whole_log(tmp_path, root):
+    path = tmp_path / "whole.log"
+    path.write_text((root / "tests/machine/data/whole.log").read_text() * 60)
+    selector = make_selector(load_table("nvptx22"), Settings(), None, Reporter())
+    pieces = list(share_out(str(path), read_dags(path), selector, dump_text, 2))
+    texts = [piece if isinstance(piece, str) else dump_text(selector.select(piece)) for piece in pieces]
+    assert str in map(type, pieces)
+    assert "".join(texts) == "".join(dump_text(selector.select(dag)) for dag in read_dags(path))

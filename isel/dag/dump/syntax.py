@@ -67,8 +67,11 @@ def parse_split(line: Line) -> tuple[Head, list[str]]:
     _, head, operands, source, text = line
     if source:
         return (*_common_head(head)[:9], source), operands[:-2].split(", ")
-    if head:
-        return _common_head(head), operands.split(", ")
+    return (_common_head(head), operands.split(", ")) if head else _other_line(text)
+
+
+@lru_cache(maxsize=1 << 8)
+def _other_line(text: str) -> tuple[Head, list[str]]:
     address = _ADDRESS_LINE.match(text)
     return (_common_head(address[1]), [address[2]]) if address else _scan_line(text)
 
