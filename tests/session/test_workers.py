@@ -42,9 +42,12 @@ def test_output_messages_and_status_are_the_same(run_isel, tmp_path, odd_block, 
 
 def test_a_worker_selects_the_functions_of_a_whole_log(tmp_path, root):
     path = tmp_path / "whole.log"
-    path.write_text((root / "tests/machine/data/whole.log").read_text() * 60)
+    path.write_text((root / "tests/machine/data/whole.log").read_text() * 120)
     selector = make_selector(load_table("nvptx22"), Settings(), None, Reporter())
-    pieces = list(share_out(str(path), read_dags(path), selector, dump_text, 2))
-    texts = [piece if isinstance(piece, str) else dump_text(selector.select(piece)) for piece in pieces]
-    assert str in map(type, pieces)
-    assert "".join(texts) == "".join(dump_text(selector.select(dag)) for dag in read_dags(path))
+    texts, own = [], 0
+    for piece in share_out(str(path), read_dags(path), selector, dump_text, 2):
+        own += not isinstance(piece, str)
+        texts.append(piece if isinstance(piece, str) else dump_text(selector.select(piece)))
+    alone = [dump_text(selector.select(dag)) for dag in read_dags(path)]
+    assert "".join(texts) == "".join(alone)
+    assert own < len(alone)

@@ -209,6 +209,8 @@ class _Scanner:
 
     def _open(self, stage: str, title: str) -> None:
         candidate = self.candidate
+        if stage == SELECTED and candidate is not None and title == candidate.title:
+            self.function.is_whole = True  # before the block is released, which must then wait for the machine code
         if candidate is not None and not (
             stage != SELECTED and title == candidate.title and _follows(stage, candidate.stage)
         ):

@@ -384,3 +384,15 @@ def test_ids_that_have_wrapped():
     lines = "".join(f"  t{id}: i32 = abs Register:i32 %{index}\n" for index, id in enumerate(ids))
     with pytest.raises(IselError, match="ids wrap at 65,536"):
         dag_of(f"SelectionDAG has {2 * len(ids)} nodes:\n{lines}")
+
+
+def test_a_log_gives_the_same_evidence_wherever_it_is_cut_into_chunks(root):
+    lines = (root / "tests/machine/data/whole.log").read_text().splitlines(keepends=True)
+
+    def read(*chunks):
+        return [(format_dag(dag), dag.machine_code is not None) for dag in dags_in(map("".join, chunks), "log")]
+
+    whole = read(lines)
+    assert all(has_code for _, has_code in whole)
+    for cut in range(1, len(lines), 5):
+        assert read(lines[:cut], lines[cut:]) == whole
