@@ -71,8 +71,6 @@ class Selector:
         self._listener: Listener | None = None
         self._takes_shortcuts = False
         self._keeps_origins = keep_origins
-        unseen = () if table.checkout else LEFT_ALONE  # a target's Select is shown every node
-        self._passed_over = frozenset(opcode for opcode in unseen if not context.hooks.selectors_for(opcode))
         self._refuted = Refuted(context)
         self.shortcuts = Shortcuts(self.checks)
 
@@ -194,6 +192,11 @@ class Selector:
                 raise
             return self._select(node, is_handed_on=True)  # LLVM's message shows that it came to the table
         return None
+
+    @cached_property
+    def _passed_over(self) -> frozenset[str]:
+        unseen = () if self.context.table.checkout else LEFT_ALONE  # a target's Select is shown every node
+        return frozenset(opcode for opcode in unseen if not self.context.hooks.selectors_for(opcode))
 
     def _select_all(self, order: Iterable[Node]) -> list[Failure]:
         listener, passed_over = self._listener, self._passed_over

@@ -22,7 +22,7 @@ class LazySequence(Sequence[_Entry]):
         return len(self._indexes)
 
     def __iter__(self) -> Iterator[_Entry]:
-        return map(self.__getitem__, self._indexes)
+        return map((self._made if len(self._made) == len(self) else self).__getitem__, self._indexes)
 
     @overload
     def __getitem__(self, index: int) -> _Entry: ...

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from isel.table.description import Feature, Processor
 
 # For each LLVM, the GPUs that it adds, with the first PTX version that has them.
@@ -34,6 +36,7 @@ NEWEST_LLVM = max(_GPUS)
 _FIRST_PTX = {f"sm_{gpu}": ptx for added in _GPUS.values() for gpu, ptx in added.items()}
 
 
+@lru_cache(maxsize=512)
 def split_gpu(gpu: str) -> tuple[int, str]:
     """`sm_90a` is (90, "a"). The number is 0 for a name of any other form."""
     number = gpu.removeprefix("sm_").rstrip("af")

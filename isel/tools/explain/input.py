@@ -10,9 +10,7 @@ from isel.dag.dump.printer import format_node
 from isel.dag.nodes import Node
 from isel.llvm.engines import TRITON
 from isel.session.input import Input
-from isel.session.ir import compile_ir
 from isel.session.request import Request
-from isel.session.session import Session
 from isel.support.diagnostics import IselError, Location, Note, Reporter
 from isel.support.source import BITCODE_MAGIC, read_chunks
 from isel.table import bundled
@@ -113,6 +111,7 @@ class Explainer:
 
     def _explain_ir(self, source: Input) -> None:
         from isel.llvm.trials.runner import Trials
+        from isel.session.ir import compile_ir
         from isel.tools.explain.real_llvm.ir import IrExplainer
 
         compilation, settings = compile_ir(source, self.request, self._reporter)
@@ -179,6 +178,8 @@ class Explainer:
             )
 
     def _explain_dumps(self) -> None:
+        from isel.session.session import Session
+
         request = self.request
         opened = Session(Input(self.name, self._again), request, self._reporter)
         selector = opened.own_selector()

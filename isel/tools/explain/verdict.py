@@ -9,9 +9,11 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 
 from isel.cxx.values import Unknown
+from isel.dag.nodes import UNKNOWN
 from isel.select import events
 from isel.select.settings import Settings
 from isel.support.tuples import NamedTuple
+from isel.support.valuetypes import CHAIN, shape
 from isel.table.pattern_text import describe
 from isel.table.rules import Rule, intrinsic_operand
 from isel.table.shapes import shape_of
@@ -22,6 +24,7 @@ from isel.tools.explain.probe import Probe, is_gated
 from isel.tools.explain.rows import by_distance, lined_up
 from isel.tools.fit.compare import Comparer, Comparison
 
+_NOTHING_FITS = "No pattern fits this node."
 _FAST_MATH_FLAGS = ("afn", "contract", "arcp", "nnan", "nsz", "ninf", "reassoc")
 _MOST_FORMS = 6
 
@@ -41,7 +44,8 @@ class Verdict(NamedTuple):
     remarks: tuple[str, ...] = ()
 
 
-def judge(probe: Probe, settings: Settings) -> Verdict:
+def judge(probe: Probe, settings: Settings, names_other_forms: bool = True) -> Verdict:
+    """Finding the forms of the node that would be selected takes many trials, and bears only on the words."""
     if probe.node is not None and (reason := probe.advisor.missing_libcall(probe.node, probe.surroundings)):
         return Verdict(NO_PATTERN, reason)
     if probe.illegal_types:
@@ -66,6 +70,9 @@ def judge(probe: Probe, settings: Settings) -> Verdict:
     rules = probe.rules if probe.tree else sorted(probe.rules, key=lambda rule: len(rule.checks))  # the plainest first
     comparisons = by_distance(map(comparer.compare, rules))
     verdict = (_by_name if probe.tree is None else _by_tree)(probe, settings, comparer, comparisons)
+    lacks_form = verdict.reason == _NOTHING_FITS and names_other_forms
+    if lacks_form and (forms := gaps.forms_that_fit(probe, settings, comparisons)):
+        verdict = verdict._replace(reason=f"{_NOTHING_FITS} There are patterns {'; '.join(forms)}.")
     if probe.tree is None and comparisons:
         verdict = _with_constants(probe, _with_operand_values(probe, settings, comparer, comparisons, verdict))
     return verdict._replace(comparer=comparer, nearest=verdict.nearest or comparisons)
@@ -117,18 +124,17 @@ def _by_tree(probe: Probe, settings: Settings, comparer: Comparer, comparisons: 
         return Verdict(HAND_WRITTEN, "LLVM selects it only by hand, and that code passes this form of it by.")
     if not comparisons:
         return Verdict(NO_PATTERN, f"The table has no pattern for {probe.operation}, of any type.")
-    forms = gaps.forms_that_fit(probe, settings, comparisons)
-    return Verdict(
-        NO_PATTERN, "No pattern fits this node." + (f" There are patterns {'; '.join(forms)}." if forms else "")
-    )
+    return Verdict(NO_PATTERN, _NOTHING_FITS)
 
 
 def _unlocked(probe: Probe, settings: Settings, comparer: Comparer, gated: Sequence[Comparison]) -> Verdict | None:
     """The verdict `gated`, if some change lets one of these patterns fit."""
-    assert probe.tree is not None
+    assert probe.tree is not None and probe.node is not None
     rules = [each.rule for each in gated]
     works = _remembered(lambda changed: probe.works(changed, rules))
-    flagged = {flag: probe.tree.with_flag(flag) for flag in _FAST_MATH_FLAGS}
+    values = probe.node, *probe.node.operands[CHAIN in probe.node.types :]
+    may_have_floats = any(shape(value.type).is_float or value.type == UNKNOWN for value in values)
+    flagged = {flag: probe.tree.with_flag(flag) for flag in _FAST_MATH_FLAGS if may_have_floats}
     flags = (Change(settings, flag) for flag, tree in flagged.items() if probe.works(settings, rules, tree))
     may_change = any(all(map(comparer.depends_on_settings, each.failures)) for each in gated)
     changes = tuple(islice(chain(flags, _changes(probe, settings, rules, works) if may_change else ()), 1))

@@ -207,7 +207,7 @@ def _outcome(probe: Probe, settings: Settings, verdict: Verdict | None = None) -
     if not advisor.knows_cpu(settings.cpu):
         on_its_own = _outcome(probe, settings._replace(cpu="", features=""))
         return _Outcome(on_its_own.is_possible and probe.table.llvm < NEWEST, f"does not know {settings.cpu}")
-    verdict = verdict or judge(probe, settings)
+    verdict = verdict or judge(probe, settings, names_other_forms=False)
     for change in verdict.changes[:1]:
         condition = f"with the flag {change.flag}" if change.flag else advisor.difference(settings, change.settings)
         return _Outcome(True, f"{_SELECTS_IT} {condition}", change)

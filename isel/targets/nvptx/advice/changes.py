@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import chain
 
 from isel.dag.nodes import Node
@@ -46,7 +47,7 @@ class NvptxAdvisor(Advisor):
     address_spaces = (*Advisor.address_spaces, PARAM)
 
     def knows_cpu(self, cpu: str) -> bool:
-        return not cpu or cpu in self._gpus()
+        return not cpu or cpu in self._gpus
 
     def describe(self, settings: Settings) -> str:
         subtarget = resolve(self.table, settings, Reporter())
@@ -65,7 +66,7 @@ class NvptxAdvisor(Advisor):
 
     def suspects(self, settings: Settings) -> Iterator[Guess]:
         """Some instructions are missing from the oldest GPUs, and some were withdrawn from newer ones."""
-        for gpu in [settings.cpu] if settings.cpu else [gpu for gpu in self._gpus() if gpu in _SUSPECTS]:
+        for gpu in [settings.cpu] if settings.cpu else [gpu for gpu in self._gpus if gpu in _SUSPECTS]:
             changed = settings._replace(cpu=gpu)
             for suspect in [changed] if _names_ptx(settings) else [changed, self._with_newest_ptx(changed)]:
                 yield Guess(suspect, (f"{self.describe(suspect)}, where it fails; the paste does not say",))
@@ -84,8 +85,8 @@ class NvptxAdvisor(Advisor):
         for name, value in _OPTION_CHANGES:
             if (name in settings.options) == (value == "false") and (self.table.llvm < 22 or name != _UNSAFE_MATH):
                 yield from filter(works, [settings._replace(options={**settings.options, name: value})])
-        later = [gpu for gpu in self._gpus() if _rank(gpu) > _rank(own)]
-        earlier = [gpu for gpu in self._gpus() if _rank(gpu) < _rank(own)]
+        later = [gpu for gpu in self._gpus if _rank(gpu) > _rank(own)]
+        earlier = [gpu for gpu in self._gpus if _rank(gpu) < _rank(own)]
         for gpu in later + sorted(earlier, key=lambda gpu: 0 if _rank(gpu)[1] else -_rank(gpu)[0]):
             changed = settings._replace(cpu=gpu)
             if works(self._with_newest_ptx(changed)):
@@ -94,7 +95,7 @@ class NvptxAdvisor(Advisor):
                 yield from filter(works, chain([changed] * keeps_ptx, others))
 
     def availability(self, settings: Settings, works: Callable[[Settings], bool]) -> str:
-        everything = self._gpus()
+        everything = self._gpus
         newest = {gpu: self._with_newest_ptx(settings._replace(cpu=gpu)) for gpu in everything}
         oldest = {gpu: self._with_ptx(newest[gpu], self._versions_for(gpu)[0]) for gpu in everything}
         able = [gpu for gpu in everything if works(newest[gpu]) or (_rank(gpu)[1] and works(oldest[gpu]))]
@@ -149,7 +150,7 @@ class NvptxAdvisor(Advisor):
             subtarget = resolve(self.table, changed, Reporter())
             return requirement.has_gpu(subtarget.gpu) and subtarget.ptx >= requirement.ptx
 
-        able = [gpu for gpu in self._gpus() if requirement.has_gpu(gpu)]
+        able = [gpu for gpu in self._gpus if requirement.has_gpu(gpu)]
         gpu = (
             f"one of {', '.join(able)}" if requirement.only else f"sm_{requirement.sm} or later" * bool(requirement.sm)
         )
@@ -214,15 +215,20 @@ class NvptxAdvisor(Advisor):
     def _ptx(self, settings: Settings) -> int:
         return resolve(self.table, settings, Reporter()).ptx
 
+    @cached_property
     def _gpus(self) -> list[str]:
         names = [processor.name for processor in self.table.processors] or gpus.gpus(self.table.llvm)
         return sorted((name for name in names if gpus.split_gpu(name)[0]), key=_rank)
 
-    def _versions_for(self, gpu: str) -> list[int]:
+    @cached_property
+    def _ptx_versions(self) -> Sequence[int]:
         flags = [feature.flag for feature in self.table.features]
         known = sorted(int(flag[3:]) for flag in flags if re.fullmatch(r"ptx\d{2,3}", flag))
-        known = known or gpus.ptx_versions(self.table.llvm)
-        return [version for version in known if version >= gpus.minimum_ptx(gpu)] or known[-1:]
+        return known or gpus.ptx_versions(self.table.llvm)
+
+    def _versions_for(self, gpu: str) -> list[int]:
+        least = gpus.minimum_ptx(gpu)
+        return [version for version in self._ptx_versions if version >= least] or [self._ptx_versions[-1]]
 
     def _nearest_versions(self, gpu: str, current: int) -> list[int]:
         others = (version for version in self._versions_for(gpu) if version != current)
