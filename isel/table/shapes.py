@@ -27,7 +27,10 @@ class Shape:
         self.tree: Tree | None = None  # this part of the written pattern, where the table has it
 
     def wanted(self, op: Op) -> str | int | None:
-        return next((check.wanted for check in self.checks if check.op is op), None)
+        for check in self.checks:
+            if check.op is op:
+                return check.wanted
+        return None
 
     def all_wanted(self, op: Op) -> list[int]:
         """The numbers of the predicates or complex patterns of one kind."""
@@ -35,8 +38,10 @@ class Shape:
 
     @property
     def opcode(self) -> str:
-        masked = next((MASK_OPCODES[check.op] for check in self.checks if check.op in MASK_OPCODES), "")
-        return str(self.wanted(Op.CHECK_OPCODE) or masked)
+        if checked := self.wanted(Op.CHECK_OPCODE):
+            return str(checked)
+        masks = [MASK_OPCODES[check.op] for check in self.checks if check.op in MASK_OPCODES]
+        return masks[0] if masks else ""
 
     @property
     def type(self) -> str:
@@ -64,7 +69,8 @@ class Shape:
         while pending:
             shape = pending.pop()
             yield shape
-            pending += (shape.operands[number] for number in sorted(shape.operands, reverse=True))
+            if shape.operands:
+                pending += map(shape.operands.__getitem__, sorted(shape.operands, reverse=True))
 
 
 def shape_of(table: Table, rule: Rule) -> Shape:

@@ -34,6 +34,9 @@ from isel.select.matcher.match import NOT_BUILT, Match
 from isel.support.tuples import NamedTuple
 from isel.table.steps import CURRENT, FAST_CHECKS, NOWHERE, Op, Role, Step, UnhandledStepError
 
+# Looking up a member of an enumeration is slow.
+_CHECK, _MOVE, _MERGE, _COMPLEX = Role.CHECK, Role.MOVE, Op.EMIT_MERGE_INPUT_CHAINS, Op.CHECK_COMPLEX_PAT
+
 
 class _Frame(NamedTuple):
     """A scope that has been entered, and the state in which to try its next alternative."""
@@ -112,7 +115,8 @@ class Interpreter:
                 case other:
                     assert_never(other)
             if following == NOWHERE:
-                self._report(events.Failed(step, position, self._mismatch(step)))
+                if self._is_watched:
+                    self._report(events.Failed(step, position, self._mismatch(step)))
                 following = self._back_track()
             position = following
         return None
@@ -127,27 +131,33 @@ class Interpreter:
             self._slots += ((NOT_BUILT if step.op.role is Role.BUILD else placeholder(),),)
         return step.next
 
-    def _enter_scope(self, scope: Step) -> int:
+    def _enter_scope(self, scope: Step, start: int = 0) -> int:
         """Start the first alternative that its first check does not rule out."""
-        for alternative, position in enumerate(scope.targets):
-            first = self._steps[position]
+        targets = scope.targets
+        for alternative in range(start, len(targets)):
+            first = self._steps[position := targets[alternative]]
             answer = self.answer(first) if first.op in FAST_CHECKS else None
             if answer is not False:
                 self._enter(scope, alternative)
                 return position if answer is None else self._go_past(first, position, answer)
-            if why := self._mismatch(first):
+            if self._is_watched and (why := self._mismatch(first)):
                 self._report(events.Skipped(first, position, why, self._end_of(scope, alternative)))
         return NOWHERE
 
     def _enter(self, scope: Step, alternative: int) -> int:
         self._frames.append(_Frame(scope, alternative, self._stack, self._slots, self._match.copy()))
-        self._report(events.Entered(scope, alternative, scope.targets[alternative]))
+        if self._is_watched:
+            self._report(events.Entered(scope, alternative, scope.targets[alternative]))
         return scope.targets[alternative]
 
     def _back_track(self) -> int:
-        """Go to the next alternative of the innermost scope that has one. LLVM does not skip ahead here."""
+        """Go to the next alternative of the innermost scope that has one."""
         while self._frames:
             scope, alternative, self._stack, self._slots, self._match = self._frames.pop()
+            if scope.op is Op.SCOPE and not self._is_watched:  # LLVM does not skip ahead here, so a trace must not
+                if (position := self._enter_scope(scope, alternative + 1)) != NOWHERE:
+                    return position
+                continue
             if scope.op is Op.SCOPE:
                 self._report(events.Resumed(scope, alternative, self._end_of(scope, alternative)))
             if alternative + 1 < len(scope.targets):
@@ -187,17 +197,17 @@ class Interpreter:
         subject = self._subject(step)
         if subject is None:
             return False
-        if step.op.role is Role.CHECK:
+        if step.op.role is _CHECK:
             return self._check(step, subject)
-        if step.op.role is Role.MOVE:
+        if step.op.role is _MOVE:
             self._stack = subject
             return True
         return self._record(step.slots) if step.op is Op.RECORD else self._match.take_from(subject[-1].node, step)
 
     def _check(self, step: Step, subject: Stack) -> Answer:
-        others = self._values_in(step.slots)
+        others = self._values_in(step.slots) if step.slots else ()
         outcome = self._checks.evaluate(step, subject, others)
-        if step.op is Op.EMIT_MERGE_INPUT_CHAINS:
+        if step.op is _MERGE:
             self._match.chained, self._match.chains = tuple(others), outcome if isinstance(outcome, list) else ()
         elif isinstance(outcome, list):  # the operands that a complex pattern found
             self._slots += tuple((operand,) for operand in outcome)
@@ -212,12 +222,12 @@ class Interpreter:
 
     def _subject(self, step: Step) -> Stack | None:
         """The value that a step looks at or moves to."""
-        if step.op is Op.CHECK_COMPLEX_PAT:
+        if step.op is _COMPLEX:
             return self._slots[step.slots[0]]
         return _down(self._starting_point(step), step.child)
 
     def _starting_point(self, step: Step) -> Stack:
-        if step.op.role is not Role.MOVE or step.op is Op.MOVE_CHILD:
+        if step.op.role is not _MOVE or step.op is Op.MOVE_CHILD:
             return self._stack
         if step.op in (Op.MOVE_PARENT, Op.MOVE_SIBLING):
             return self._stack[:-1]
@@ -229,8 +239,8 @@ class Interpreter:
     # For the listener.
 
     def _mismatch(self, step: Step) -> Mismatch | None:
-        """Why a step has failed. The words take time, so there are none if nobody listens."""
-        if not self._is_watched or step.op is Op.SCOPE:
+        """Why a step has failed."""
+        if step.op is Op.SCOPE:
             return None
         subject = None if step.op is Op.RECORD else self._subject(step)
         if subject is None:

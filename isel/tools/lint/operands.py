@@ -48,8 +48,9 @@ class Operands:
     def faults(self, pattern: int) -> Iterator[tuple[str, str]]:
         """Each with its kind."""
         info = self._table.patterns[pattern]
-        named = {part.binding: part for part in _parts(info.source) if part.binding}
-        for part in _parts(info.source):
+        source = _parts(info.source)
+        named = {part.binding: part for part in source if part.binding}
+        for part in source:
             if part.kind == description.COMPLEX_CALL:  # its C++ may give anything
                 named |= {child.binding: part for child in part.children if child.binding}
         for part in _parts(info.result):
@@ -83,7 +84,10 @@ class Operands:
         return self._accepts(self._leaves[operand], int(literal.name), literal.types[0]) is False
 
 
-def _parts(tree: Tree) -> Iterator[Tree]:
-    yield tree
-    for child in tree.children:
-        yield from _parts(child)
+def _parts(tree: Tree) -> list[Tree]:
+    """Each before its children."""
+    parts, pending = [], [tree]
+    while pending:
+        parts.append(pending.pop())
+        pending += parts[-1].children[::-1]
+    return parts
