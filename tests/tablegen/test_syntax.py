@@ -1,4 +1,3 @@
-import functools
 import itertools
 import re
 from concurrent.futures import ThreadPoolExecutor
@@ -39,35 +38,30 @@ def test_threads_can_parse_at_once(tmp_path):
         assert list(pool.map(names, range(3))) == [[f"A{number}"] * 3000 for number in range(3)]
 
 
-def test_the_grammars_shortcuts_change_nothing(tmp_path, root, monkeypatch):
-    firsts = ["a", "1", '"s"', "[a]", "[]", "[a, b,]", "C<a>", "(o a)", "!f(a)", "?", "$x", "{a}"]
-    suffixes = ["", ".f", "[0]", "{0}", " # a", "<T>", ":$x", " = a", ' "t"', " -1"]
+def test_a_copied_tree_is_the_one_that_the_parser_builds(tmp_path, monkeypatch):
+    firsts = ["a", "1", '"s"', "[a]", "[]", "C<a>", "(o a)", "!f(a)", "!cond(a: b)", "?", "$x", "{a}", "{{a}, b}", "{}"]
+    suffixes = ["", ".f", "[0]", "{0}", " # a", " #", "<T>", ":$x", " = a", ' "t"', " -1"]
     places = [
-        "[@]",
-        "[@]<T>",
-        "[a, @]",
-        "C<@>",
-        "C<a, @>",
-        "!f(@)",
-        "!f(@, a)",
-        "(o @)",
-        "(@ a)",
-        "(o a, @)",
-        "(o:$n @, a)",
+        "def a : C<@>;",
+        "defm : C<[a, @]>, D;",
+        "def a # @ : C;",
+        "def a { let b{1-0} = @; int c = 2; }",
+        "def a { let append b = @; }",
+        "if a then def : C<(o:$n @, a)>; else def b {}",
+        "multiclass M { def a : C<(o @)>; }",
     ]
     sources = []
     for first, suffix, place in itertools.product(firsts, suffixes, places):
-        (tmp_path / "a.td").write_text(f"defvar v = {place.replace('@', first + suffix)};")
+        statement = place.replace("@", first + suffix)
+        renamed = re.sub(r"\b[a-cx1]\b", r"\g<0>2", statement)
+        (tmp_path / "a.td").write_text(f"{statement} defvar v = 0; {renamed}")
         sources.append(Preprocessor([], []).read(str(tmp_path / "a.td")))
 
     def outcomes():
-        return [(repr(statements), error and error.position) for statements, error in map(parse, sources)]
+        return [(repr(trees), error and (error.position, error.message)) for trees, error in map(parse, sources)]
 
-    with_shortcuts = outcomes()
-    grammar = (root / "grammar" / "tablegen.lark").read_text()
-    plain, count = re.subn(r"    // Shortcuts\n(    \|.*\n)+", "", grammar)
-    monkeypatch.setattr(parser, "read_text", lambda path: plain)
-    monkeypatch.setattr(parser, "_lark", functools.cache(parser._lark.__wrapped__))
-    assert count > 0
-    assert outcomes() == with_shortcuts
-    assert sum(error is None for _, error in with_shortcuts) > len(sources) / 3
+    with_copies = outcomes()
+    copied = [parser.repeats(source, lambda models: parse(models).statements) for source in sources]
+    monkeypatch.setattr(parser, "repeats", lambda tokens, parse: [])
+    assert outcomes() == with_copies
+    assert sum(map(bool, copied)) > len(sources) / 4

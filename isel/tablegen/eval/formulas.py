@@ -8,10 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from operator import itemgetter
+from typing import TypeAlias
 
 from isel.support.tuples import NamedTuple
 from isel.tablegen.eval.bits import BitOf, BitsTerm
 from isel.tablegen.eval.casts import Cast
+from isel.tablegen.eval.limits import LARGE
 from isel.tablegen.eval.operators.operations import If, Operation
 from isel.tablegen.eval.prototypes import Prototype, is_held_as_it_is
 from isel.tablegen.eval.resolvers import FIELD, UNRESOLVED, Resolver, Term, Variable
@@ -61,8 +63,11 @@ class _WideFormula(_Formula):
         return Bits(self.term.width, value, self.term.unset)
 
 
+_Step: TypeAlias = tuple[int, _Formula, Callable[[list[Value]], Value]]  # a slot, and what takes its inputs
+
+
 class _Plan(NamedTuple):
-    steps: list[tuple[int, _Formula, Callable[[list[Value]], tuple[Value, ...]]]]  # a slot, and what takes its inputs
+    steps: list[_Step]
     other_slots: list[int]
 
 
@@ -76,8 +81,12 @@ class Formulas:
         for slot in prototype.unresolved:
             term = prototype.values[slot]
             if term.needs == FIELD | UNRESOLVED and term not in self._by_term and (inputs := _inputs(term)):
-                is_wide = isinstance(term, BitsTerm) and len(inputs) > _HANDFUL
-                self._by_term[term] = (_WideFormula if is_wide else _Formula)(term, inputs)
+                self._by_term[term] = (_WideFormula if _is_wide(term, inputs) else _Formula)(term, inputs)
+
+    def forget_defs(self) -> None:
+        """Results and plans would keep those of an earlier evaluation alive."""
+        self._plans.clear()
+        self._by_term = {term: type(it)(term, it.inputs) for term, it in self._by_term.items()}
 
     def apply(self, prototype: Prototype, resolver: Resolver) -> list[int]:
         """Settle such fields of a def, and return the slots that still hold terms."""
@@ -95,24 +104,23 @@ class Formulas:
                 value = formula.work_out(inputs, resolver)
                 if not is_held_as_it_is(value, schema.types[slot]):  # as `Inst`, which names unset operands
                     del self._by_term[formula.term]
-                    return [slot for slot in slots if isinstance(values[slot], Term)]
+                    other_slots = [slot for slot in slots if isinstance(values[slot], Term)]
+                    break
             values[slot] = value
+        if len(resolver) > LARGE:
+            resolver.context.budget.spend(len(resolver) >> 2)
         return other_slots
 
 
 def _plan(unresolved: dict[int, _Formula | None], schema: Schema) -> _Plan:
     """Each formula comes after those that it reads. One that reads any other term is left out."""
-    steps: list[tuple[int, _Formula, Callable[[list[Value]], tuple[Value, ...]]]] = []
+    steps: list[_Step] = []
 
     def add(slot: int) -> bool:
         formula, unresolved[slot] = unresolved[slot], None
-        if formula is None:
+        if formula is None or not all(_is_declared_as(it, schema) for it in formula.inputs):
             return False
         inputs = [schema.index[it.name] for it in formula.inputs]
-        if [schema.types[it] for it in inputs] != [
-            it.type for it in formula.inputs
-        ]:  # another parent has declared one first
-            return False
         if not all(it not in unresolved or add(it) for it in inputs):
             return False
         del unresolved[slot]
@@ -123,6 +131,15 @@ def _plan(unresolved: dict[int, _Formula | None], schema: Schema) -> _Plan:
         if slot in unresolved:
             add(slot)
     return _Plan(steps, list(unresolved))
+
+
+def _is_declared_as(field: Variable, schema: Schema) -> bool:
+    """An earlier parent may have given it another type."""
+    return field.name in schema.index and schema.types[schema.index[field.name]] is field.type
+
+
+def _is_wide(term: Term, inputs: list[Variable]) -> bool:
+    return isinstance(term, BitsTerm) and len(inputs) > _HANDFUL and all(run[2].needs & FIELD for run in term.runs)
 
 
 def _inputs(term: Term) -> list[Variable]:

@@ -150,6 +150,7 @@ class _State(Context):
         self.rounds += 1
         self.budget = Budget()
         self.keeper.defsets.clear()
+        self.keeper.formulas.forget_defs()
         for names in self.tracked:
             names.clear()
             names.take_traffic()

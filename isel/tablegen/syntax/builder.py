@@ -191,9 +191,6 @@ class TreeBuilder:
     def plain_list(self, children: Children) -> tree.ListLiteral:
         return tree.ListLiteral(children[0], children[1], None)
 
-    def list_of_one(self, children: Children) -> tree.ListLiteral:
-        return tree.ListLiteral(children[0], [children[1]], children[4] if len(children) > 3 else None)
-
     def empty_list(self, children: Children) -> tree.ListLiteral:
         return tree.ListLiteral(children[0], [], None)
 
