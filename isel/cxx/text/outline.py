@@ -57,7 +57,7 @@ class _Finder:
             self.names[name] = self.names.get(name, "") + row
 
     def _declaration(self, found: re.Match[str]) -> int:
-        """Each of these returns where the next declaration may start."""
+        """This and the methods that it calls return where the next declaration may start."""
         head, end = found.group("head", "end")
         scope = self._scopes[-1]
         if end == "}":
@@ -100,7 +100,7 @@ class _Finder:
             found = self._next(position)
             pieces.append(shapes.BRACKETED.sub("", found["head"]))
             if found["end"] != "{":
-                return "".join(pieces), _end_of(found)
+                return "".join(pieces), found.end() - (found["end"] == "}")  # that is its scope's
             position = after_closing(self._text, found.end(), "{}")
             if _WORD.match(self._text, position):  # it was no initializer, but the body of something not understood
                 return "".join(pieces), position
@@ -113,7 +113,7 @@ class _Finder:
         name = "" if specifiers.startswith("friend") else plain(declarator[part] or "")
         if parameters and part == "name" and "typedef" not in specifiers and not shapes.VALUES.match(parameters):
             has_body = found["end"] == "{"
-            end = self._end_of_function(found.end()) if has_body else _end_of(found)
+            end = self._end_of_function(found.end()) if has_body else found.end()
             if name and (has_body or "=" in parameters):
                 is_public = self._scopes[-1].is_public and "static" not in specifiers.split()
                 self._add(FUNCTION if has_body else PROTOTYPE, name, found.start("template"), end, is_public)
@@ -148,11 +148,6 @@ def _matched(shape: re.Pattern[str], text: str, position: int = 0) -> re.Match[s
     found = shape.match(text, position)
     assert found is not None, "every text has this shape"
     return found
-
-
-def _end_of(declaration: re.Match[str]) -> int:
-    """A `}` that cuts it short is its scope's."""
-    return declaration.end() - (declaration["end"] == "}")
 
 
 def _inside(path: str, name: str) -> str:
