@@ -85,16 +85,9 @@ def _dispatch(argv: list[str]) -> int:
 
 
 def parser_of(name: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog=f"isel {name}", description=COMMANDS[name], formatter_class=_formatter, allow_abbrev=False
-    )
+    parser = argparse.ArgumentParser(prog=f"isel {name}", description=COMMANDS[name], allow_abbrev=False)
     import_module(f"isel.cli.{name}").configure(parser)
     return parser
-
-
-def _formatter(prog: str) -> argparse.HelpFormatter:
-    """argparse makes one in every run, and would import `shutil`, with three compressors, to find its width."""
-    return argparse.HelpFormatter(prog, width=(os.get_terminal_size(1).columns or 80) - 2 if os.isatty(1) else 78)
 
 
 def with_joined_values(argv: list[str]) -> list[str]:

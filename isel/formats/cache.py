@@ -82,5 +82,6 @@ def code_digest(packages: tuple[str, ...] = _PACKAGES) -> str:
         for parent, _, names in sorted(os.walk(folder)):
             for name in sorted(names):
                 if name.endswith((".py", ".lark")):
-                    total.update(name.encode() + b"\0" + read_bytes(os.path.join(parent, name)))
+                    with open(os.path.join(parent, name), "rb", buffering=0) as file:
+                        total.update(name.encode() + b"\0" + file.read())
     return total.hexdigest()
