@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 
-from isel.dag.dump.raw import unsealed
 from isel.dag.dump.syntax import Line, NodeSyntaxError, parse_leaf, parse_line, parse_split, split_lines
 from isel.dag.dump.text import DumpText
 from isel.dag.nodes import CONSTANTS, INTRINSICS, UNKNOWN, Dag, Node, Value, is_chain, leaf_label
@@ -156,8 +155,10 @@ class _Linker:
         if head is None:
             value = self.values[label] = self._result(label)
             return value
-        if "_sealed_" in label and (label := unsealed(label)) in self.values:
-            return self.values[label]
+        if "_sealed_" in label:
+            _, name, types, _, details, flags, *_ = head
+            if (label := leaf_label(name, types, details, flags)) in self.values:
+                return self.values[label]
         self.values[label] = self.leaves[label] = leaf = Node("", *head)
         leaf.label = label
         self.sources.append(leaf)

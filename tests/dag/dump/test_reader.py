@@ -396,3 +396,9 @@ def test_a_log_gives_the_same_evidence_wherever_it_is_cut_into_chunks(root):
     assert all(has_code for _, has_code in whole)
     for cut in range(1, len(lines), 5):
         assert read(lines[:cut], lines[cut:]) == whole
+
+
+def test_a_seal_outside_raw_text_is_only_letters():
+    label = "ExternalSymbol:i64isel_sealed_ff_'f'"
+    printed = format_dag(dag_of(f"t1: i64 = add {label}, Constant:i64<1>"))
+    assert label in printed
