@@ -7,6 +7,7 @@ end computes in C++ is unknown here, apart from what `isel.select.triples` knows
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import TypeAlias
 
 from isel.cxx.values import Unknown
@@ -51,9 +52,15 @@ class Subtarget:
         for flag, is_on in split_features(feature_string):
             self._apply(flag, is_on)
         self.features = frozenset(self._enabled)
-        self._setters: dict[str, list[Feature]] = {}
-        for feature in features:
-            self._setters.setdefault(feature.field.lower(), []).append(feature)
+        self._all_features = features
+
+    @cached_property
+    def _setters(self) -> dict[str, list[Feature]]:
+        """By the member that they set."""
+        setters: dict[str, list[Feature]] = {}
+        for feature in self._all_features:
+            setters.setdefault(feature.field.lower(), []).append(feature)
+        return setters
 
     def has(self, flag: str) -> bool:
         return flag in self.features

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from isel.dag.dump.reader import parse_tree
-from isel.dag.nodes import Node
+from isel.dag.nodes import Dag, Node
 from isel.select import events
 from isel.select.hooks import Hooks
 from isel.select.selector import Selector
@@ -132,7 +132,7 @@ class Probe:
     def trial(self, settings: Settings, tree: PastedTree | None = None, uses_log: bool = False) -> Trial:
         """`tree` is a variation of the pasted one. LLVM's log speaks only of the settings that it ran with."""
         tree = tree or self.tree
-        dag = tree.dag() if tree else parse_tree(self._stand_in if self.has_hooks else "t0: ch = EntryToken")
+        dag = tree.dag() if tree else parse_tree(self._stand_in) if self.has_hooks else self._empty_block
         selector = Selector(self.table, settings, self._own_hooks)
         root = dag.root.node
         comparer = Comparer(selector.context, root if tree else None, self.settled if uses_log else NOTHING_SETTLED)
@@ -161,6 +161,11 @@ class Probe:
 
     def conditions(self, rules: Sequence[Rule]) -> list[str]:
         return list(dict.fromkeys(self.table.conditions[number] for rule in rules for number in rule.conditions))
+
+    @cached_property
+    def _empty_block(self) -> Dag:
+        """Selection leaves it as it is, so all trials share one."""
+        return parse_tree("t0: ch = EntryToken")
 
     @cached_property
     def _stand_in(self) -> str:
