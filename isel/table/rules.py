@@ -117,24 +117,25 @@ class Site(NamedTuple):
         """What the item here tests. A switch gives the check that its cases stand for, with nothing wanted."""
         if step.op in CHECK_OF_SWITCH:
             return Check(CHECK_OF_SWITCH[step.op], self.subject(step), "", (), step)
-        if step.op not in CHECKS:
-            return None
-        others = tuple(map(self.slot, step.slots))
-        if step.op is Op.CHECK_COMPLEX_PAT and others != (None,):
+        return self._check(step, self.subject(step)) if step.op in CHECKS else None
+
+    def _check(self, step: Step, subject: Path) -> Check:
+        others = tuple(map(self.slot, step.slots)) if step.slots else ()
+        if others and step.op is Op.CHECK_COMPLEX_PAT and others != (None,):
             others = ()  # that is its subject
-        return Check(step.op, self.subject(step), step.wanted, others, step)
+        return Check(step.op, subject, step.wanted, others, step)
 
     def after(self, step: Step) -> Site:
         """The next site, if the item here neither branches nor finishes."""
         _, end, path, slots, checks, steps = self
         op, subject = step.op, self.subject(step)
-        if op in MOVES:
+        if op in CHECKS:
+            checks += (self._check(step, subject),)
+        elif op in MOVES:
             path = subject
         elif op is Op.RECORD:
             recorded = [path if child == CURRENT else (*path, child) for child in step.slots]
             slots = (*self._slots_at(step), *recorded)
-        elif check := self.check(step):
-            checks += (check,)
         return Site(step.next, end, path, slots, checks, steps if op is Op.MOVE_PARENT else (*steps, (step, subject)))
 
     def inside(self, branch: Step) -> list[Site]:
@@ -173,9 +174,10 @@ def flatten(steps: Mapping[int, Step], admit: Callable[[Check], bool] | None = N
         if step.op in FINISHING:
             yield site.rule(step)
             continue
-        for following in reversed(site.inside(step)) if step.op in BRANCHES else (site.after(step),):
-            if admit is None or following.checks is site.checks or admit(following.checks[-1]):
-                pending.append(following)
+        following = site.inside(step)[::-1] if step.op in BRANCHES else [site.after(step)]
+        if admit is not None:
+            following = [it for it in following if it.checks is site.checks or admit(it.checks[-1])]
+        pending += following
 
 
 def rules_for(table: Table, opcode: str, intrinsic: int | None = None) -> Iterator[Rule]:

@@ -97,6 +97,8 @@ def may_be_implied(fact: Fact) -> bool:
 
 
 def _fact(check: Check) -> Fact | None:
+    if check.op in _ONE_ANSWER:  # as most are
+        return check.op, check.path, check.wanted
     if check.op is Op.CHECK_PATTERN_PREDICATE or (check.op is Op.EMIT_MERGE_INPUT_CHAINS and check.others == ((),)):
         return None  # merging the root's chain alone cannot fail
     if check.op is Op.CHECK_SAME and (other := check.others[0]) is not None:

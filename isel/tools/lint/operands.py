@@ -58,9 +58,9 @@ class Operands:
             # With compound operands, or with some left to their defaults, the two lists do not line up.
             if instruction and len(instruction.inputs) == len(part.children):
                 for wanted, given in zip(instruction.inputs, part.children, strict=True):
-                    if not wanted.parts:
-                        operand = f"${wanted.name} of {instruction.name}"
-                        yield from self._misfits(operand, wanted.record, given, named.get(given.binding, given))
+                    origin = named.get(given.binding, given)
+                    if not wanted.parts and origin.name != wanted.record:
+                        yield from self._misfits(f"${wanted.name} of {instruction.name}", wanted.record, given, origin)
 
     def _misfits(self, operand: str, wanted: str, given: Tree, origin: Tree) -> Iterator[tuple[str, str]]:
         """`origin` is the part of the source that `given` names, if it names one."""

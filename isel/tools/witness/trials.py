@@ -22,7 +22,7 @@ from isel.support.valuetypes import POINTER
 from isel.table.model import Table
 from isel.table.modes import is_by_mode
 from isel.table.rules import Check, Rule
-from isel.table.steps import Op
+from isel.table.steps import CODE_CHECKS, Op
 from isel.tools.fit.assumptions import AssumingChecks, Assumption
 from isel.tools.fit.compare import Comparer
 from isel.tools.fit.conditions import Model
@@ -103,6 +103,8 @@ class Trials:
         """False if the rule has a complex pattern without a hook, or a predicate that has come out unknown."""
         hooks, table = self._selector(Model()).context.hooks.complex_patterns, self.table
         for op, _, wanted, _, _ in rule.checks:
+            if op not in CODE_CHECKS:
+                continue
             if op is Op.CHECK_COMPLEX_PAT and table.complex_patterns[int(wanted)].function not in hooks:
                 return False
             if op is Op.CHECK_PREDICATE and table.node_predicates[int(wanted)].code in self._unknown_code:
