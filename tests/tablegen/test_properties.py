@@ -44,15 +44,15 @@ def test_runs_of_bits_act_like_single_bits(load, edits, known):
     assert f"b = {{ {', '.join(reversed(expected))} }};" in "".join(text_listing(records)).split("def A")[1]
 
 
-FIELDS = {
+FIELDS = {  # each after those that it reads
     "bit a": ["0", "1"],
+    "Kind k": ["K0", "K1"],
+    "bit c": ["0", "1"],
     "bit b": ["0", "1", "a"],
     "int n": ["0", "1", "2", "!add(k.Code, 1)"],
-    "bits<2> w": ["0", "3", "{a, b}"],
-    "Kind k": ["K0", "K1"],
     "bits<2> kind": ["1", "k.Code"],
-    "bit c": ["0", "1"],
     "bit d": ["0", "1", "!not(c)"],
+    "bits<2> w": ["0", "3", "{a, b}"],
     "string s": ['"x"', "!cast<string>(n)"],
 }
 COMPUTED = """class Kind<bits<2> kind> { bits<2> Code = kind; } def K0 : Kind<1>; def K1 : Kind<2>;
@@ -66,15 +66,10 @@ LETS = st.fixed_dictionaries({}, optional={field: st.sampled_from(values) for fi
 
 @given(st.lists(st.tuples(st.sampled_from(["C", "C", "Wider, C"]), LETS), min_size=2, max_size=8))
 def test_remembered_fields_are_those_of_plain_evaluation(load, defs):
-    text = COMPUTED % " ".join(f"{field} = {values[-1]};" for field, values in sorted(FIELDS.items(), key=_is_derived))
+    text = COMPUTED % " ".join(f"{field} = {values[-1]};" for field, values in FIELDS.items())
     for parents, lets in defs:
         body = " ".join(f"let {field.split()[1]} = {value};" for field, value in lets.items())
         text += f"def : {parents} {{ {body} }}\n"
     remembered = "".join(text_listing(load(text)))
     with mock.patch.object(Formulas, "learn"):
         assert "".join(text_listing(load(text))) == remembered
-
-
-def _is_derived(entry):
-    """Such a field is declared after those that it reads."""
-    return {"bit b": 1, "int n": 1, "bits<2> kind": 1, "bit d": 1, "bits<2> w": 2, "string s": 2}.get(entry[0], 0)

@@ -48,7 +48,7 @@ class Index:
         self._file_in = cache(_file_in)
         self._read([*own, *others], skipped, companions)
         self._names = [it.names for it in self._outlines.values()]
-        self._all_names = set[str]().union(*(it.names for it in self._outlines.values()))
+        self._all_names = set[str]().union(*self._names)
         self._own = {file: self._outlines[file].names for file in sorted(self.own & self._outlines.keys())}
         self._macro_names = {name for it in self._own.values() for name in it if it[name].endswith("\t0\t\t\n")}
 

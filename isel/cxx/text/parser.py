@@ -74,7 +74,7 @@ def inner_declarator(node: Node) -> Node | None:
     return node.child_by_field_name("declarator")
 
 
-def declarator_chain(node: Node | None) -> Iterator[Node]:
+def _declarator_chain(node: Node | None) -> Iterator[Node]:
     """From the outermost declarator to the name that is declared."""
     while node is not None:
         yield node
@@ -104,7 +104,7 @@ class Lowering:
                 return [it._replace(template=template) for it in inner if isinstance(it, syntax.Function)]
             if node.type not in ("function_definition", "declaration", "field_declaration"):
                 return self.statements(node)
-            chain = list(declarator_chain(node.child_by_field_name("declarator")))
+            chain = list(_declarator_chain(node.child_by_field_name("declarator")))
             if any(it.type in ("function_declarator", "operator_cast") for it in chain):
                 return [self._function(node, chain)]
             return [*self._definitions_in(node), *self._variables(node)]
@@ -167,7 +167,7 @@ class Lowering:
         return variables
 
     def _variable(self, holder: Node, declarator: Node | None) -> Variable:
-        chain = list(declarator_chain(declarator))
+        chain = list(_declarator_chain(declarator))
         named = chain[-1] if chain and chain[-1].type in _DECLARED else None
         variable = Variable(self._declared_type(holder, chain), "", is_static=_has(holder, "static"))
         if named is not None and named.type == "structured_binding_declarator":
@@ -209,7 +209,7 @@ class Lowering:
 
     def _type(self, node: Node) -> Type:
         if node.type == "type_descriptor":
-            return self._declared_type(node, list(declarator_chain(node.child_by_field_name("declarator"))))
+            return self._declared_type(node, list(_declarator_chain(node.child_by_field_name("declarator"))))
         if node.type in ("primitive_type", "sized_type_specifier"):
             return Type(" ".join(text_of(node).split()))
         if node.type.endswith("_specifier") and node.type != "placeholder_type_specifier":
@@ -249,7 +249,7 @@ class Lowering:
         members = _part(node, "body").named_children
         for member in members:
             if member.type == "field_declaration" and not _has(member, "static"):
-                chain = declarator_chain(member.child_by_field_name("declarator"))
+                chain = _declarator_chain(member.child_by_field_name("declarator"))
                 if not any(it.type == "function_declarator" for it in chain):
                     fields += [it for it in self.members(member) if isinstance(it, Variable)]
 

@@ -6,12 +6,11 @@ turn comes, and each node that a pattern makes. A node that is in none of these 
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 
 from isel.dag.dump.evidence import add_evidence
 from isel.dag.dump.linker import link
-from isel.dag.dump.syntax import Head, parse_leaf
+from isel.dag.dump.syntax import Head, parse_leaf, split_lines
 from isel.dag.dump.text import DumpText
 from isel.dag.nodes import INTRINSICS, UNKNOWN, Node, Value, leaf_label
 from isel.select.matcher.checks import placeholder
@@ -29,7 +28,7 @@ class View:
         self._nodes = {node.id: node for node in dag.nodes if node.id}
         add_evidence(dag, dump)
         vocabulary.adapt(dag.nodes)
-        self.first_new_id = 1 + max(map(int, re.findall(r"(?m)^ *t(\d+): ", dump.text())))
+        self.first_new_id = 1 + max(int(id[1:]) for id, *_ in split_lines(dump.text()))
         dag.next_id = _CLEAR_OF_THE_LOG
         # Until its turn, an operand is most like what it is then. Operands come last, and are put in first.
         for line in reversed(visited):

@@ -89,13 +89,15 @@ class ClassTemplate(Template):
             fields = zip(source.schema.index, source.schema.types, given, inheritance.slots, strict=True)
             given = [it if own is types[slot] else fit_field(name, it, types[slot]) for name, own, it, slot in fields]
         values += [None] * (len(types) - len(values))
-        fresh = []
+        fresh, replaced = [], set()
         for number, slot in enumerate(inheritance.slots):
             if isinstance(values[slot], Term):
-                heir.unresolved = [it for it in heir.unresolved if it != slot]
+                replaced.add(slot)
             value = values[slot] = given[number]
             if isinstance(value, Term):
                 fresh.append(slot)
+        if replaced:
+            heir.unresolved = [slot for slot in heir.unresolved if slot not in replaced]
         fresh.sort()
         return fresh
 

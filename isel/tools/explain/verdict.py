@@ -24,7 +24,6 @@ from isel.tools.explain.probe import Probe, is_gated
 from isel.tools.explain.rows import by_distance, lined_up
 from isel.tools.fit.compare import Comparer, Comparison
 
-_NOTHING_FITS = "No pattern fits this node."
 _FAST_MATH_FLAGS = ("afn", "contract", "arcp", "nnan", "nsz", "ninf", "reassoc")
 _MOST_FORMS = 6
 
@@ -69,10 +68,10 @@ def judge(probe: Probe, settings: Settings, names_other_forms: bool = True) -> V
         return Verdict(SELECTS, f"Hand-written code selects it for {probe.advisor.describe(settings)}.")
     rules = probe.rules if probe.tree else sorted(probe.rules, key=lambda rule: len(rule.checks))  # the plainest first
     comparisons = by_distance(map(comparer.compare, rules))
-    verdict = (_by_name if probe.tree is None else _by_tree)(probe, settings, comparer, comparisons)
-    lacks_form = verdict.reason == _NOTHING_FITS and names_other_forms
-    if lacks_form and (forms := gaps.forms_that_fit(probe, settings, comparisons)):
-        verdict = verdict._replace(reason=f"{_NOTHING_FITS} There are patterns {'; '.join(forms)}.")
+    if probe.tree is None:
+        verdict = _by_name(probe, settings, comparer, comparisons)
+    else:
+        verdict = _by_tree(probe, settings, comparer, comparisons, names_other_forms)
     if probe.tree is None and comparisons:
         verdict = _with_constants(probe, _with_operand_values(probe, settings, comparer, comparisons, verdict))
     return verdict._replace(comparer=comparer, nearest=verdict.nearest or comparisons)
@@ -105,7 +104,9 @@ def _refused(probe: Probe, settings: Settings, condition: str) -> Verdict:
     return Verdict(HAND_WRITTEN, reason, changes, works if changes else None, remarks=remarks)
 
 
-def _by_tree(probe: Probe, settings: Settings, comparer: Comparer, comparisons: Sequence[Comparison]) -> Verdict:
+def _by_tree(
+    probe: Probe, settings: Settings, comparer: Comparer, comparisons: Sequence[Comparison], names_other_forms: bool
+) -> Verdict:
     if fitting := [each for each in comparisons if not each.objections]:
         return Verdict(SELECTS, _fits(probe, settings, fitting[0]), nearest=fitting[:1])
     gated = [each for each in comparisons if is_gated(each)]
@@ -124,7 +125,10 @@ def _by_tree(probe: Probe, settings: Settings, comparer: Comparer, comparisons: 
         return Verdict(HAND_WRITTEN, "LLVM selects it only by hand, and that code passes this form of it by.")
     if not comparisons:
         return Verdict(NO_PATTERN, f"The table has no pattern for {probe.operation}, of any type.")
-    return Verdict(NO_PATTERN, _NOTHING_FITS)
+    forms = gaps.forms_that_fit(probe, settings, comparisons) if names_other_forms else []
+    return Verdict(
+        NO_PATTERN, "No pattern fits this node." + (f" There are patterns {'; '.join(forms)}." if forms else "")
+    )
 
 
 def _unlocked(probe: Probe, settings: Settings, comparer: Comparer, gated: Sequence[Comparison]) -> Verdict | None:
